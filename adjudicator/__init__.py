@@ -1,0 +1,1 @@
+"""The rules of electric football, applied to measured positions. No pictures, files or clock."""

@@ -1,0 +1,26 @@
+"""A board's measures."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """x runs right from the middle of the left goal line, y up from the inner edge of the bottom sideline."""
+
+    length_mm: float
+    """Goal line to goal line."""
+    width_mm: float
+    """Between the inner edges of the sidelines."""
+    end_zone_yd: float = 10.0
+    hash_marks_mm: tuple[float, float] | None = None
+    """The y of the outer ends of the two rows of hash marks, where known."""
+    scale_error: float = 0.0
+    """95% bound on the relative error of every millimetre: above zero when the board's size was assumed."""
+
+    @property
+    def yard_mm(self) -> float:
+        return self.length_mm / 100
+
+    @property
+    def end_zone_mm(self) -> float:
+        return self.end_zone_yd * self.yard_mm

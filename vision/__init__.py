@@ -1,0 +1,1 @@
+"""From video to the pose of every base."""

@@ -1,0 +1,1 @@
+"""Simulated tables and plays with known truth, for training, tests and samples."""

@@ -1,0 +1,1 @@
+"""Making the two networks. Needs the `train` extra."""
