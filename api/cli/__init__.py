@@ -1,0 +1,48 @@
+"""The `skyjudge` command. Each subcommand is one file here, and imports what is heavy only when it runs."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from calibration.errors import SkyjudgeError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback(invoke_without_command=True)
+def skyjudge(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """An overhead-camera referee for electric football."""
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"skyjudge {metadata.version('skyjudge')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+# Commands, in the order of `skyjudge --help`: app.command()(name)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status. A failure is one line on stderr."""
+    try:
+        return app(args=arguments, prog_name="skyjudge", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return _fail(f"{error.format_message()} See --help.", error.exit_code)
+    except SkyjudgeError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except typer.Abort:
+        return _fail("Stopped.")
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print("skyjudge:", *message.splitlines(), file=sys.stderr)
+    return status

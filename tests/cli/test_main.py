@@ -1,0 +1,22 @@
+import subprocess
+import sys
+
+
+def test_no_arguments_shows_help(cli):
+    outcome = cli()
+    assert outcome.status == 0
+    assert "referee" in outcome.stdout
+
+
+def test_version(cli):
+    assert cli("--version").stdout.startswith("skyjudge 0.")
+
+
+def test_a_usage_error_is_one_line(cli):
+    assert "--frobnicate" in cli("--frobnicate").refusal
+
+
+def test_starting_imports_nothing_heavy():
+    code = "import sys, api.cli, skyjudge; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"av", "cv2", "numpy", "onnxruntime", "fastapi", "scipy", "dask"} & set(loaded)
