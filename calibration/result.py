@@ -1,0 +1,93 @@
+"""A finished calibration, and its stored form."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from calibration.board import Board
+from calibration.camera import Camera
+from calibration.errors import SkyjudgeError
+from calibration.lens import Lens
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    camera: Camera
+    board: Board
+    error_px: float = 0.0
+    """95% bound on how far a place on the field is drawn from where it is in the picture."""
+    error_mm: float = 0.0
+    """The same on the board. It leaves out `board.scale_error` and `height_error`."""
+    height_error: float = 0.0
+    """95% bound on the relative error of the camera's height."""
+    method: str = "lines"
+    """`lines` when fitted to the printed lines, `corners` when it rests on four given corners alone."""
+    notes: tuple[str, ...] = ()
+    """What was assumed or looks wrong, in sentences for the user."""
+
+    def with_height(self, z_mm: float, error: float) -> "Calibration":
+        return replace(self, camera=self.camera.with_height(z_mm), height_error=error)
+
+    def landmarks(self) -> list[dict[str, Any]]:
+        """The pixel where each 10-yard line meets the inner edge of each sideline."""
+        return [
+            {"yard": yard, "side": side, "px": self.camera.project([yard * self.board.yard_mm, y_mm]).round(3).tolist()}
+            for yard in range(0, 101, 10)
+            for side, y_mm in (("bottom", 0.0), ("top", self.board.width_mm))
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        camera, board = self.camera, self.board
+        return {
+            "version": FORMAT_VERSION,
+            "method": self.method,
+            "error_px": self.error_px,
+            "error_mm": self.error_mm,
+            "height_error": self.height_error,
+            "notes": list(self.notes),
+            "board": {**asdict(board), "hash_marks_mm": board.hash_marks_mm and list(board.hash_marks_mm)},
+            "camera": {
+                "picture_size": list(camera.picture_size),
+                "position_mm": list(camera.position_mm),
+                "tilt_deg": round(camera.tilt_deg, 2),
+                "lens": {"centre_px": list(camera.lens.centre_px), "k1": camera.lens.k1, "k2": camera.lens.k2},
+                "homography": camera.homography.tolist(),
+            },
+            "landmarks": self.landmarks(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Calibration":
+        try:
+            if stored["version"] > FORMAT_VERSION:
+                raise SkyjudgeError("This calibration was saved by a newer skyjudge: upgrade, or calibrate again.")
+            return cls(
+                camera=_read_camera(stored["camera"]),
+                board=_read_board(stored["board"]),
+                error_px=float(stored["error_px"]),
+                error_mm=float(stored["error_mm"]),
+                height_error=float(stored["height_error"]),
+                method=stored["method"],
+                notes=tuple(stored["notes"]),
+            )
+        except (KeyError, TypeError, ValueError) as fault:
+            raise SkyjudgeError(f"The saved calibration is damaged ({fault!r}): calibrate again.") from fault
+
+
+def _read_camera(stored: dict[str, Any]) -> Camera:
+    width, height = stored["picture_size"]
+    centre_u, centre_v = stored["lens"]["centre_px"]
+    lens = Lens((width, height), (centre_u, centre_v), float(stored["lens"]["k1"]), float(stored["lens"]["k2"]))
+    x_mm, y_mm, z_mm = map(float, stored["position_mm"])
+    homography = np.array(stored["homography"], dtype=float).reshape(3, 3)
+    if not np.isfinite(homography).all() or np.linalg.matrix_rank(homography) < 3 or not z_mm > 0:
+        raise ValueError("no camera has these numbers")
+    return Camera(homography, lens, (x_mm, y_mm, z_mm))
+
+
+def _read_board(stored: dict[str, Any]) -> Board:
+    hash_marks = stored["hash_marks_mm"]
+    return Board(**{**stored, "hash_marks_mm": hash_marks and tuple(hash_marks)})
