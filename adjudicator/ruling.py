@@ -1,0 +1,140 @@
+"""What the rules answer: single rulings, how the play ended, and the two together."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from adjudicator.snapshot import Team
+
+Point = tuple[float, float]
+
+
+class Kind(StrEnum):
+    # Before the snap
+    OFFSIDE = "offside"
+    OVER_LINE = "over_line"
+    MEN_ON_LINE = "men_on_line"
+    LINE_TOUCHING = "line_touching"
+    LINE_SPLIT = "line_split"
+    OUT_OF_POSITION = "out_of_position"
+    TOO_DEEP = "too_deep"
+    STACKING = "stacking"
+    INELIGIBLE_CARRIER = "ineligible_carrier"
+    PLAYER_COUNT = "player_count"
+    KICK_FORMATION = "kick_formation"
+    # How a play ends
+    TACKLE = "tackle"
+    SACK = "sack"
+    TOUCHDOWN = "touchdown"
+    OUT_OF_BOUNDS = "out_of_bounds"
+    SAFETY = "safety"
+    FUMBLE = "fumble"
+    DOWN = "down"
+    DEAD_BALL = "dead_ball"
+    NO_CALL = "no_call"
+    CATCH = "catch"
+    """As a result: a receiver who was not named has it, and is down at the ball."""
+    INTERCEPTION = "interception"
+    """As a result: a defender who may not return it has it, and is down there."""
+    INCOMPLETE = "incomplete"
+    ILLEGAL_TOUCH = "illegal_touch"
+    """A lineman is first to a stick pass."""
+    RECOVERY = "recovery"
+    """An onside kick is over, and the result's `team` has the ball at the spot."""
+    # On the way
+    NO_TACKLE = "no_tackle"
+    LOS_CROSSING = "los_crossing"
+    QB_SNEAK = "qb_sneak"
+    ILLEGAL_PITCH = "illegal_pitch"
+    ILLEGAL_PASS = "illegal_pass"
+    PASS_INTERFERENCE = "pass_interference"
+    LEAD_BLOCKING = "lead_blocking"
+    ILLEGAL_PIVOT = "illegal_pivot"
+    PIVOT_CREEP = "pivot_creep"
+
+
+class Verdict(StrEnum):
+    YES = "yes"
+    NO = "no"
+    TOO_CLOSE = "too_close"
+
+
+class Side(StrEnum):
+    """A part of a base, as its own man would name it."""
+
+    FRONT = "front"
+    LEFT = "left"
+    RIGHT = "right"
+    BACK = "back"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    kind: Kind
+    verdict: Verdict
+    players: tuple[int, ...]
+    """The offender, or both men of a pair. In a contact the carrier comes first."""
+    frame: int
+    rule: str
+    text: str
+    margin_mm: float | None = None
+    """Above zero when the kind holds (a fault, a touch, a line reached), below zero by as much as it does not."""
+    error_mm: float | None = None
+    """95% bound on the margin."""
+    reason: str | None = None
+    """Why the call is too close. The text says so too."""
+    flag: bool = False
+    """Only drawn to the referee's attention: the camera cannot rule on it."""
+    point_mm: Point | None = None
+    """Where to look: the contact, or the part of a base that was measured."""
+    side: Side | None = None
+    """The part of the second man's base that touched."""
+    move_mm: Point | None = None
+    """For a formation fault, the move of the first of `players` that surely mends it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How the play ended. When it is too close to call, `kind` is the likelier ending or the one in doubt."""
+
+    kind: Kind
+    verdict: Verdict
+    frame: int
+    """The deciding moment: the contact or the first fallen frame, not the stop."""
+    rule: str
+    text: str
+    carrier: int | None = None
+    by: int | None = None
+    side: Side | None = None
+    spot_yd: float | None = None
+    """From the left goal line, whoever has the ball. It may lie in an end zone."""
+    spot_error_yd: float | None = None
+    gain_yd: float | None = None
+    """From the line of scrimmage in the offense's direction; on a kick return, from where the return began."""
+    contact_spot_yd: float | None = None
+    """The carrier's tip at the deciding moment."""
+    point_mm: Point | None = None
+    margin_mm: float | None = None
+    error_mm: float | None = None
+    reason: str | None = None
+    team: Team | None = None
+    """Who had the ball at the end, by the roles at the snap."""
+    turnover: bool = False
+    """The ball ended with the team that did not put it in play: an interception, or a kick that was fielded."""
+    final: bool = True
+    """False while the board is still running, when the spot and even the kind may change."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    rulings: tuple[Ruling, ...]
+    """In the order of their frames. Checks that clearly pass are left out."""
+    result: Result
+    set_frame: int | None = None
+    """The frame in which the formation was judged."""
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Each track's role, as the sentences have it: "the left linebacker"."""
+    needs: tuple[str, ...] = ()
+    """What the referee has to supply before the play can be judged to its end."""
+    notes: tuple[str, ...] = ()
+    """What was assumed, and which checks were skipped."""
