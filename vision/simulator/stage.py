@@ -1,0 +1,86 @@
+"""Whole pictures of a table. Only what has moved since the last picture is drawn again."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from vision.simulator import rays
+from vision.simulator.cover import TO_LINEAR
+from vision.simulator.looks import Look
+from vision.simulator.render import render
+from vision.simulator.solids import Solids
+
+SAMPLES_PER_PIXEL = 1.6
+CELL = 32
+PENUMBRA_MM = 7.0
+
+
+class Thing(Protocol):
+    """A `Placed` figure, a `Hand` or a `Prop`."""
+
+    def solids(self) -> Solids: ...
+
+    def __hash__(self) -> int: ...
+
+
+class Stage:
+    def __init__(self, look: Look) -> None:
+        self.look = look
+        under_pixels = look.optics.board_under_pixels()
+        row, column = np.array(under_pixels.shape[:2]) // 2
+        pixel_mm = float(np.linalg.norm(under_pixels[row, column + 1] - under_pixels[row, column]))
+        self._cover, self._window = look.cover.paint(pixel_mm / SAMPLES_PER_PIXEL)
+        origin = np.array(self._window.grid[:2], np.float32)
+        self._samples_under_pixels = (under_pixels - origin) / np.float32(self._window.step_mm)
+        self._canvas = np.zeros_like(self._cover)
+        self._draw(Solids.joined([]), slice(0, self._window.rows), slice(0, self._window.columns))
+        self._rng = np.random.default_rng(look.cover.seed)
+        self._grain = look.sensor.grain(self._rng, len(under_pixels) + 64, under_pixels.shape[1] + 64)
+        self._shown: dict[Thing, Solids] = {}
+        self._clean = self._through_lens()
+
+    def picture(self, things: Sequence[Thing], time_s: float = 0.0) -> np.ndarray:
+        """What the camera gives, as BGR. Its noise is fresh at every call."""
+        shown = {thing: self._shown.get(thing) or thing.solids() for thing in things}
+        changed = [
+            solids for thing, solids in (shown | self._shown).items() if (thing in shown) != (thing in self._shown)
+        ]
+        if changed:
+            everything = Solids.joined(shown.values())
+            for rows, columns in self._touched_by(Solids.joined(changed)):
+                self._draw(everything, rows, columns)
+            self._shown, self._clean = shown, self._through_lens()
+        top, left = self._rng.integers(64, size=2)
+        grain = self._grain[top : top + self._clean.shape[0], left : left + self._clean.shape[1]]
+        return cv2.add(self.look.sensor.banded(self._clean, time_s), grain, dtype=cv2.CV_8U)
+
+    def _touched_by(self, solids: Solids) -> list[tuple[slice, slice]]:
+        """Rectangles of the canvas that hold these solids and their shadows."""
+        window = self._window
+        eyes = [self.look.optics.position_mm, *self.look.lighting.eyes]
+        bounds = np.vstack([rays.outlines_on_board(solids.frames, eye) for eye in eyes])
+        bounds += np.array([-1, -1, 1, 1]) * PENUMBRA_MM - np.tile(window.grid[:2], 2)
+        cells = np.zeros((window.rows // CELL + 1, window.columns // CELL + 1), np.uint8)
+        for left, bottom, right, top in (bounds // (window.step_mm * CELL)).astype(int).tolist():
+            cv2.rectangle(cells, (left, bottom), (right, top), 1, -1)
+        boxes = cv2.connectedComponentsWithStats(cells, connectivity=4)[2][1:, :4] * CELL
+        return [
+            (slice(y, min(y + rows, window.rows)), slice(x, min(x + columns, window.columns)))
+            for x, y, columns, rows in boxes.tolist()
+            if y < window.rows and x < window.columns
+        ]
+
+    def _draw(self, solids: Solids, rows: slice, columns: slice) -> None:
+        cover = cv2.LUT(self._cover[rows, columns], TO_LINEAR)
+        light = render(
+            solids, cover, self._window.part(rows, columns), self.look.lighting, self.look.optics.position_mm
+        )
+        self._canvas[rows, columns] = self.look.sensor.levels(light)
+
+    def _through_lens(self) -> np.ndarray:
+        sensor = self.look.sensor
+        soft = cv2.GaussianBlur(self._canvas, (0, 0), sensor.blur_px * SAMPLES_PER_PIXEL)
+        seen = cv2.remap(soft, self._samples_under_pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return sensor.sharpened(seen)
