@@ -1,0 +1,1 @@
+"""Video in and out: files, cameras, streams and recordings."""

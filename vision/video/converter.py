@@ -1,0 +1,93 @@
+"""Decoded frames as a player shows them: upright, with square pixels, in 8-bit BGR."""
+
+import threading
+from fractions import Fraction
+
+import av
+import av.filter
+import numpy as np
+
+from calibration.errors import SkyjudgeError
+from vision.video.hdr import HDR_TRANSFERS, tone_map
+
+MAX_MEGAPIXELS = 64
+_MAX_GRAPHS = 4
+_UNSPECIFIED_COLORSPACE = 2
+
+Filter = tuple[str, str | None]
+_BLEND_FIELDS: list[Filter] = [
+    ("setfield", "prog"),
+    ("convolution", ":".join(f"{plane}m=0 1 0 0 2 0 0 1 0:{plane}rdiv=0.25" for plane in range(3))),
+]
+
+
+class Converter:
+    """One for all the frames of a stream. The first frame fixes the orientation and the size.
+
+    It is a filter graph rather than `frame.reformat`, because a graph recycles its output buffers:
+    fresh pages for a 1080p picture cost several times as much as the conversion itself.
+    """
+
+    def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction | None) -> None:
+        self._turns, sideways = _turns(first)
+        width, height = max(1, round(first.width * (pixel_aspect or 1))), first.height
+        check_size(width, height)
+        self.size = (height, width) if sideways else (width, height)
+        self._graphs: dict[tuple, av.filter.Graph] = {}
+        self._lock = threading.Lock()
+
+    def to_bgr(self, frame: av.VideoFrame, size: tuple[int, int]) -> np.ndarray:
+        kind = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.interlaced_frame, size)
+        with self._lock:
+            if kind not in self._graphs:
+                if len(self._graphs) == _MAX_GRAPHS:
+                    self._graphs.clear()
+                self._graphs[kind] = self._build(frame, size)
+            try:
+                self._graphs[kind].vpush(frame)
+                picture = self._graphs[kind].vpull().to_ndarray()
+            except av.FFmpegError as error:
+                raise SkyjudgeError(f"A frame's colours cannot be converted: {error.strerror}.") from error
+        if frame.color_trc in HDR_TRANSFERS:
+            return tone_map(picture, frame.color_trc)
+        return np.ascontiguousarray(picture)
+
+    def _build(self, frame: av.VideoFrame, size: tuple[int, int]) -> av.filter.Graph:
+        # Odd tags are common, and the scaler refuses those that it does not know.
+        filters: list[Filter] = [("setparams", "color_trc=unknown:color_primaries=unknown")]
+        if frame.interlaced_frame:
+            filters += _BLEND_FIELDS
+        if frame.format.name == "yuv420p10le":
+            filters.append(("format", "yuv420p"))  # Two fast steps beat the one general step.
+        filters += self._turns
+        shrinking = size[0] < self.size[0]
+        filters += [("scale", f"{size[0]}:{size[1]}:flags={'area' if shrinking else 'bilinear'}"), ("format", "bgr24")]
+
+        graph = av.filter.Graph()
+        graph.threads = 1
+        source = graph.add(
+            "buffer",
+            video_size=f"{frame.width}x{frame.height}",
+            pix_fmt=frame.format.name,
+            time_base="1/90000",
+            range=str(frame.color_range),
+            colorspace=str(frame.colorspace if frame.colorspace in range(10) else _UNSPECIFIED_COLORSPACE),
+        )
+        return graph.link_nodes(source, *(graph.add(*step) for step in filters), graph.add("buffersink"))
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_MEGAPIXELS * 1e6:
+        raise SkyjudgeError(f"The picture is {width} x {height}; the limit is {MAX_MEGAPIXELS} megapixels.")
+
+
+def _turns(frame: av.VideoFrame) -> tuple[list[Filter], bool]:
+    """The filters for a phone's rotation tag or a photograph's EXIF orientation, and whether they swap the axes."""
+    tag = frame.side_data.get("DISPLAYMATRIX")
+    if tag is None:
+        return [], False
+    (a, b), (c, d) = np.frombuffer(bytes(tag), np.int32).reshape(3, 3)[:2, :2].astype(float)
+    if abs(b) > abs(a):
+        direction = ("cclock_flip", "clock", "cclock", "clock_flip")[int(c < 0) + 2 * int(b < 0)]
+        return [("transpose", direction)], True
+    return [(flip, None) for flip, scale in (("hflip", a), ("vflip", d)) if scale < 0], False
