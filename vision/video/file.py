@@ -94,4 +94,5 @@ class VideoFile:
                     yield Frame(index, float(self.times_s[index]), decoded, converter)
 
     def _no_frames(self) -> SkyjudgeError:
-        return SkyjudgeError(f"{self.path} has no readable frame: it is cut off, damaged or over {MAX_MEGAPIXELS} MP.")
+        limit = f"{MAX_MEGAPIXELS} megapixels"
+        return SkyjudgeError(f"{self.path} has no readable frame: it is cut off, damaged or over {limit}.")

@@ -79,7 +79,8 @@ def build_index(container: InputContainer, track: av.VideoStream) -> FrameIndex 
 
     frame_s = 1 / float(track.average_rate or track.guessed_rate or _ASSUMED_FPS)
     if stamped and track.time_base:
-        stamps_s = (pts[packet_of_frame].astype(float) - float(pts[packet_of_frame[0]])) * float(track.time_base)
+        ticks = pts[packet_of_frame].astype(float) - float(pts[packet_of_frame[0]])
+        stamps_s = ticks * track.time_base.numerator / track.time_base.denominator
         times_s = _spread_repeats(stamps_s, frame_s)
     else:
         times_s = np.arange(len(shown)) * frame_s
