@@ -1,0 +1,1 @@
+"""A whole game as a pure reducer over an append-only log. `log.Game` is the way in."""

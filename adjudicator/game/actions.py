@@ -1,0 +1,253 @@
+"""Everything that can be entered in a game's log. Spots are yards from the left goal line."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from adjudicator.game.terms import Coach, Model, Passing, Reason, Rounding, Step
+from adjudicator.play import Direction
+
+END_ZONE_YD = 30.0
+"""Deeper than any board's end zone."""
+
+Spot = Annotated[float, Field(ge=-END_ZONE_YD, le=100 + END_ZONE_YD, description="Yards from the left goal line.")]
+Line = Annotated[float, Field(gt=0, lt=100, description="Yards from the left goal line.")]
+Carrier = Annotated[
+    Coach | None, Field(description="Who had the ball at the end. Left out: the offense, or a kick's receivers.")
+]
+Count = Annotated[int, Field(ge=0, le=999)]
+Serial = Annotated[int, Field(ge=1, le=2**31)]
+
+
+class Foul(StrEnum):
+    LEAD_BLOCKING = "lead_blocking"
+    LINEMAN_HIT_BY_PASS = "lineman_hit_by_pass"
+    LINEMAN_TOUCHED_BALL = "lineman_touched_ball"
+    OFFENSIVE_INTERFERENCE = "offensive_interference"
+    DEFENSIVE_INTERFERENCE = "defensive_interference"
+
+
+class BallDown(Model):
+    """The play ended with the ball at a spot. In an end zone that is a touchdown, a safety or a touchback."""
+
+    type: Literal["ball_down"] = "ball_down"
+    spot_yd: Spot
+    carrier: Carrier = None
+    how: Literal["tackle", "sack", "out_of_bounds", "down", "catch", "interception", "recovery"] = "tackle"
+
+
+class Touchdown(Model):
+    type: Literal["touchdown"] = "touchdown"
+    carrier: Carrier = None
+
+
+class Safety(Model):
+    type: Literal["safety"] = "safety"
+    carrier: Carrier = None
+
+
+class Touchback(Model):
+    """The defense or the receivers start from their own touchback line."""
+
+    type: Literal["touchback"] = "touchback"
+
+
+class NoGain(Model):
+    type: Literal["no_gain"] = "no_gain"
+    how: Literal["incomplete", "dead_ball"] = "incomplete"
+
+
+class Fumble(Model):
+    """A coin flip follows."""
+
+    type: Literal["fumble"] = "fumble"
+    spot_yd: Spot
+    carrier: Carrier = None
+
+
+class Penalty(Model):
+    type: Literal["penalty"] = "penalty"
+    foul: Foul
+    spot_yd: Spot | None = None
+    """Where defensive interference happened. The other fouls are walked off from the line of scrimmage."""
+
+
+class Kick(Model):
+    """A field goal or an extra point."""
+
+    type: Literal["kick"] = "kick"
+    good: bool
+
+
+class PuntNoReturn(Model):
+    type: Literal["punt_no_return"] = "punt_no_return"
+
+
+class OnsideFailed(Model):
+    """The receivers get the ball without a return: at the spot, or at midfield if nobody reached it."""
+
+    type: Literal["onside_failed"] = "onside_failed"
+    how: Literal["short", "illegal_touch", "untouched"]
+    spot_yd: Spot | None = None
+
+
+AnyOutcome = BallDown | Touchdown | Safety | Touchback | NoGain | Fumble | Penalty | Kick | PuntNoReturn | OnsideFailed
+Outcome = Annotated[AnyOutcome, Field(discriminator="type")]
+"""How a play ended. It is proposed by the camera, given in an override, or entered by itself."""
+
+
+class Propose(Model):
+    """The camera's ruling. Another for the same play takes its place."""
+
+    type: Literal["propose"] = "propose"
+    play_id: Serial
+    outcome: Outcome | None
+    text: Annotated[str, Field(max_length=2000)] = ""
+    sure: bool = True
+
+
+class Accept(Model):
+    type: Literal["accept"] = "accept"
+
+
+class Override(Model):
+    type: Literal["override"] = "override"
+    outcome: Outcome
+    reason: Reason
+
+
+class Void(Model):
+    """The play did not happen."""
+
+    type: Literal["void"] = "void"
+    play_id: Serial | None = None
+    """Names a play that the camera has not ruled on yet."""
+
+
+class Undo(Model):
+    type: Literal["undo"] = "undo"
+    seq: Serial | None = None
+    """Any earlier event, an undo too. Left out: the latest that still stands."""
+
+
+class CoinToss(Model):
+    """The winner receives, or in overtime goes first."""
+
+    type: Literal["coin_toss"] = "coin_toss"
+    winner: Coach
+    loser_defends: Direction
+
+
+class StartAt(Model):
+    """First down anywhere, in place of a toss and a kickoff."""
+
+    type: Literal["start_at"] = "start_at"
+    los_yd: Line
+    direction: Direction = Direction.RIGHT
+    possession: Coach = Coach.HOME
+
+
+class DeclarePassing(Model):
+    type: Literal["declare_passing"] = "declare_passing"
+    coach: Coach
+    way: Passing
+
+
+PlayName = Literal["kickoff", "onside", "scrimmage", "punt", "field_goal", "extra_point", "two_point"]
+
+
+class Choose(Model):
+    """The coach picks another kind of play than the usual one, or goes back to it."""
+
+    type: Literal["choose"] = "choose"
+    play: PlayName
+
+
+class TakeStep(Model):
+    """Optional: it starts the step's clock. Steps may be skipped."""
+
+    type: Literal["step"] = "step"
+    step: Step
+
+
+class FumbleFlip(Model):
+    """Heads: the carrier's team keeps the ball."""
+
+    type: Literal["fumble_flip"] = "fumble_flip"
+    heads: bool
+
+
+class Timeout(Model):
+    type: Literal["timeout"] = "timeout"
+    coach: Coach
+
+
+class RunClock(Model):
+    type: Literal["run_clock"] = "run_clock"
+    running: bool
+
+
+class ChangeEnds(Model):
+    type: Literal["change_ends"] = "change_ends"
+
+
+class EndPeriod(Model):
+    type: Literal["end_period"] = "end_period"
+
+
+class Correct(Model):
+    """Sets only what is given. The teams keep their ends unless `direction` is."""
+
+    type: Literal["correct"] = "correct"
+    los_yd: Line | None = None
+    """After first down the line to gain stays where it is, unless `to_go_yd` is given too."""
+    down: Annotated[int, Field(ge=1, le=9)] | None = None
+    to_go_yd: Annotated[float, Field(ge=0.01, lt=100)] | None = None
+    possession: Coach | None = None
+    direction: Direction | None = None
+    play: PlayName | None = None
+    period: Annotated[int, Field(ge=1, le=4)] | None = None
+    plays_in_period: Count | None = None
+    clock_left_s: Annotated[float, Field(ge=0, le=86_400)] | None = None
+    home_score: Count | None = None
+    away_score: Count | None = None
+    home_timeouts: Count | None = None
+    away_timeouts: Count | None = None
+    home_passing: Passing | None = None
+    away_passing: Passing | None = None
+    spot_rounding_yd: Rounding | None = None
+
+
+class Forfeit(Model):
+    type: Literal["forfeit"] = "forfeit"
+    coach: Coach
+    reason: Reason
+
+
+class ConfirmResult(Model):
+    type: Literal["confirm_result"] = "confirm_result"
+
+
+AnyAction = (
+    AnyOutcome
+    | Propose
+    | Accept
+    | Override
+    | Void
+    | Undo
+    | CoinToss
+    | StartAt
+    | DeclarePassing
+    | Choose
+    | TakeStep
+    | FumbleFlip
+    | Timeout
+    | RunClock
+    | ChangeEnds
+    | EndPeriod
+    | Correct
+    | Forfeit
+    | ConfirmResult
+)
+Action = Annotated[AnyAction, Field(discriminator="type")]

@@ -1,0 +1,186 @@
+"""A game is its log. Events are only ever added; an undo is one more event that takes an earlier one out of force."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from adjudicator.game.actions import Accept, Action, AnyOutcome, Outcome, Override, Propose, Undo, Void
+from adjudicator.game.context import Context, Refused, require
+from adjudicator.game.periods import before_the_toss
+from adjudicator.game.reducer import allowed, reduce
+from adjudicator.game.state import Pending, State
+from adjudicator.game.terms import Model, Setup
+from adjudicator.game.words import describe
+from adjudicator.profile import Profile
+
+Origin = Literal["camera", "referee"]
+Decision = Literal["accepted", "overridden", "voided", "entered"]
+
+
+class Event(Model):
+    seq: int
+    """Counts from 1 in each game."""
+    time_s: float
+    origin: Origin
+    action: Action
+    supersedes: int | None = None
+    """The event that this one undoes, or the camera's ruling that it settles or replaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayRecord:
+    """A play that has been settled and not undone."""
+
+    seq: int
+    play_id: int | None
+    """None when the camera had no part in it."""
+    decision: Decision
+    outcome: Outcome | None
+    """None when it was voided."""
+    proposal: Pending | None
+    reason: str | None
+    before: State
+    after: State
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class _Link:
+    """An event and the state after it, in a chain that shares its past: adding to one costs the same at any length."""
+
+    event: Event
+    state: State
+    earlier: "_Link | None"
+
+
+def _newest_first(link: _Link | None) -> Iterator[_Link]:
+    while link:
+        yield link
+        link = link.earlier
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Game:
+    setup: Setup
+    profile: Profile
+    _logged: _Link | None = None
+    _in_force: _Link | None = None
+    """The log less its undos and what they undid."""
+
+    @classmethod
+    def replay(cls, setup: Setup, profile: Profile, events: Iterable[Event]) -> "Game":
+        game = cls(setup, profile)
+        for event in events:
+            game = game.after(event.action, event.time_s, event.origin)
+        return game
+
+    @property
+    def state(self) -> State:
+        return self._state_at(self._in_force)
+
+    @property
+    def event(self) -> Event | None:
+        return self._logged.event if self._logged else None
+
+    @property
+    def seq(self) -> int:
+        return self._logged.event.seq if self._logged else 0
+
+    @property
+    def undoable(self) -> Event | None:
+        """What a plain undo would take back."""
+        return self._in_force.event if self._in_force else None
+
+    def context(self, now_s: float) -> Context:
+        return Context(self.setup, self.profile, now_s)
+
+    def after(self, action: Action, time_s: float = 0.0, origin: Origin = "referee") -> "Game":
+        """The game with one more event. Raises Refused if the action makes no sense."""
+        if isinstance(action, Undo):
+            target = self._target_of(action)
+            event = Event(seq=self.seq + 1, time_s=time_s, origin=origin, action=action, supersedes=target.seq)
+            in_force: _Link | None = self._without(target)
+        else:
+            state = reduce(self.state, action, self.context(time_s))
+            settles = _ruling_seq(self._in_force) if state.pending is not self.state.pending else None
+            event = Event(seq=self.seq + 1, time_s=time_s, origin=origin, action=action, supersedes=settles)
+            in_force = _Link(event, state, self._in_force)
+        return replace(self, _logged=_Link(event, self._state_at(in_force), self._logged), _in_force=in_force)
+
+    def events(self, after_seq: int = 0) -> list[Event]:
+        newer = []
+        for link in _newest_first(self._logged):
+            if link.event.seq <= after_seq:
+                break
+            newer.append(link.event)
+        return newer[::-1]
+
+    def event_at(self, seq: int) -> Event:
+        require(1 <= seq <= self.seq, f"This game has no event {seq}.")
+        return self.events(seq - 1)[0]
+
+    def plays(self) -> list[PlayRecord]:
+        records = (_record(link, self._state_at(link.earlier)) for link in _newest_first(self._in_force))
+        return [record for record in records if record][::-1]
+
+    def _state_at(self, link: _Link | None) -> State:
+        return link.state if link else before_the_toss(self.context(0.0))
+
+    def _target_of(self, undo: Undo) -> Event:
+        target = self.undoable if undo.seq is None else self.event_at(undo.seq)
+        if target is None:
+            raise Refused("There is nothing to undo.")
+        return target
+
+    def _without(self, target: Event) -> _Link | None:
+        """The events in force once `target` is undone. Undoing an undo brings its event back, and so on."""
+        bring_back = False
+        while isinstance(target.action, Undo) and target.supersedes:
+            target, bring_back = self.event_at(target.supersedes), not bring_back
+        base, later = self._in_force, []
+        while base and base.event.seq >= target.seq:
+            later.append(base.event)
+            base = base.earlier
+        require(
+            (target in later) != bring_back, "That is in force already." if bring_back else "That is undone already."
+        )
+        again = [event for event in reversed(later) if event is not target]
+        for event in [target, *again] if bring_back else again:
+            base = _Link(event, self._reapply(event, base), base)
+        return base
+
+    def _reapply(self, event: Event, onto: _Link | None) -> State:
+        state, context = self._state_at(onto), self.context(event.time_s)
+        if state.pending and event.supersedes is None and not allowed(state, event.action, context):
+            state = replace(state, pending=None)  # The game went on after the undone decision, so its play is void.
+        try:
+            moved = isinstance(event.action, Accept) and _ruling_seq(onto) != event.supersedes
+            require(not moved, "The ruling that it accepted would be gone.")
+            return reduce(state, event.action, context)
+        except Refused as refusal:
+            what = describe(event.action, self.setup)
+            raise Refused(f"After that undo, event {event.seq} ({what}) would make no sense. {refusal}") from None
+
+
+def _ruling_seq(latest: _Link | None) -> int | None:
+    """The event of the ruling that is waiting, if one is."""
+    if latest is None or latest.state.pending is None:
+        return None
+    return next(link.event.seq for link in _newest_first(latest) if isinstance(link.event.action, Propose))
+
+
+def _record(link: _Link, before: State) -> PlayRecord | None:
+    action, proposal = link.event.action, before.pending
+    play_id = proposal.play_id if proposal else None
+    reason = None
+    decision: Decision
+    if isinstance(action, Accept) and proposal:
+        decision, outcome = "accepted", proposal.outcome
+    elif isinstance(action, Override):
+        decision, outcome, reason = "overridden", action.outcome, action.reason
+    elif isinstance(action, Void):
+        decision, outcome, play_id = "voided", None, play_id or action.play_id
+    elif isinstance(action, AnyOutcome):
+        decision, outcome = "entered", action
+    else:
+        return None
+    return PlayRecord(link.event.seq, play_id, decision, outcome, proposal, reason, before, link.state)

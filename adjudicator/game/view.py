@@ -1,0 +1,153 @@
+"""All that a screen shows of a game at one moment."""
+
+from dataclasses import dataclass, replace
+
+from adjudicator.game import actions, words
+from adjudicator.game.clocks import game_time_left_s, time_left_s
+from adjudicator.game.context import Context
+from adjudicator.game.log import Game
+from adjudicator.game.offers import Offer, end_of_period, offers
+from adjudicator.game.procedure import StepRule, procedure
+from adjudicator.game.reducer import allowed, reduce
+from adjudicator.game.state import State
+from adjudicator.game.terms import DOWNS, Coach, Phase, Setup, Step
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    label: str
+    left_s: float
+    running: bool
+    then: Offer | None
+    """What is proposed to the referee when it runs out."""
+
+
+@dataclass(frozen=True, slots=True)
+class GameView:
+    seq: int
+    setup: Setup
+    rules: str
+    state: State
+    situation: str
+    period: str
+    score: str
+    last: str
+    """The latest event, and what it came to."""
+    dark: Coach
+    light: Coach
+    line_to_gain_yd: float | None
+    proposal: str | None
+    """The camera's ruling and where it would leave the game."""
+    next_state: State | None
+    """The state if that ruling is accepted."""
+    instruction: str | None
+    switch: Coach | None
+    game_clock: Clock | None
+    step_clock: Clock | None
+    plays_left: int | None
+    """In this period, where the league counts them."""
+    expired: Offer | None
+    offers: tuple[Offer, ...]
+
+
+def view(game: Game, now_s: float) -> GameView:
+    state, context = game.state, game.context(now_s)
+    step = procedure(state, context).get(state.step) if state.step else None
+    next_state = reduce(state, actions.Accept(), context) if allowed(state, actions.Accept(), context) else None
+    game_clock, step_clock = _game_clock(state, context), _step_clock(state, step, context)
+    plays_left = _plays_left(state, context)
+    proposals = [clock.then for clock in (step_clock, game_clock) if clock and clock.left_s == 0]
+    if plays_left == 0:
+        proposals.append(_if_allowed(end_of_period(state, context), state, context))
+    return GameView(
+        seq=game.seq,
+        setup=game.setup,
+        rules=game.profile.name,
+        state=state,
+        situation=words.situation(state, game.setup, game.profile),
+        period=words.period(state, game.profile),
+        score=words.score(state, game.setup),
+        last=_last(game),
+        dark=state.dark,
+        light=state.dark.other,
+        line_to_gain_yd=state.line_to_gain_yd if state.phase in DOWNS | {Phase.TWO_POINT} else None,
+        proposal=_proposal(game, next_state),
+        next_state=next_state,
+        instruction=step.instruction if step else None,
+        switch=_switch(state, step),
+        game_clock=game_clock,
+        step_clock=step_clock,
+        plays_left=plays_left,
+        expired=next(filter(None, proposals), None),
+        offers=tuple(offers(game, now_s)),
+    )
+
+
+def _proposal(game: Game, next_state: State | None) -> str | None:
+    pending = game.state.pending
+    if pending is None:
+        return None
+    ruling = pending.text or (words.describe(pending.outcome, game.setup) if pending.outcome else "No call")
+    if next_state is None:
+        return ruling
+    return words.sentences(ruling, next_state.headline, words.situation(next_state, game.setup, game.profile))
+
+
+def _last(game: Game) -> str:
+    if game.event is None:
+        return ""
+    action = game.event.action
+    if isinstance(action, actions.Undo) and game.event.supersedes:
+        return f"Undone: {words.describe(game.event_at(game.event.supersedes).action, game.setup)}"
+    if isinstance(action, actions.Accept) and game.event.supersedes:
+        action = game.event_at(game.event.supersedes).action
+        return words.sentences(words.describe(action, game.setup), game.state.headline)
+    ends_a_play = isinstance(action, actions.AnyOutcome | actions.Override | actions.FumbleFlip)
+    return words.sentences(words.describe(action, game.setup), game.state.headline if ends_a_play else "")
+
+
+def _switch(state: State, step: StepRule | None) -> Coach | None:
+    if step is None or step.switch is None:
+        return None
+    return state.possession if step.switch == "offense" else state.possession.other
+
+
+def _game_clock(state: State, context: Context) -> Clock | None:
+    if not context.period_s or not _in_regulation(state):
+        return None
+    then = _if_allowed(end_of_period(state, context), state, context)
+    return Clock("Game clock", game_time_left_s(state, context), state.clock_since_s is not None, then)
+
+
+def _plays_left(state: State, context: Context) -> int | None:
+    if not context.rules.plays_per_period or not _in_regulation(state):
+        return None
+    return max(context.rules.plays_per_period - state.plays_in_period, 0)
+
+
+def _in_regulation(state: State) -> bool:
+    return not (state.overtime or state.result or state.phase is Phase.OVERTIME_TOSS)
+
+
+def _step_clock(state: State, step: StepRule | None, context: Context) -> Clock | None:
+    if step is None or step.clock_s is None or (state.pending and state.pending.outcome):
+        return None
+    left_s = time_left_s(step.clock_s, state.step_since_s, context.now_s)
+    return Clock(step.instruction, left_s, True, _if_allowed(_when_time_is_up(state, context), state, context))
+
+
+def _when_time_is_up(state: State, context: Context) -> Offer | None:
+    """The book decides a late field goal and an onside ball that nobody reaches. Otherwise play simply moves on."""
+    if state.step is Step.GOAL_PLACED:
+        return Offer("Time is up: the field goal is no good", "main", actions.Kick(good=False))
+    if state.phase is Phase.ONSIDE and state.step is Step.RUN:
+        return Offer("Time is up: nobody reached the ball", "main", actions.OnsideFailed(how="untouched"))
+    following = [(step, rule) for step, rule in procedure(state, context).items() if rule.after is state.step]
+    if len(following) != 1:
+        return None  # The coach has a choice to make, and the book does not make it for him.
+    step, rule = following[0]
+    return Offer(f"Time is up: {rule.label.lower()}", "main", actions.TakeStep(step=step))
+
+
+def _if_allowed(offer: Offer | None, state: State, context: Context) -> Offer | None:
+    return replace(offer, group="main") if offer and allowed(state, offer.action, context) else None

@@ -1,0 +1,191 @@
+"""The game in football's words."""
+
+from adjudicator.game import actions
+from adjudicator.game.actions import Action, Foul
+from adjudicator.game.state import GOAL_LINE_YD, Decided, FinalResult, State
+from adjudicator.game.terms import DOWNS, KICKOFFS, Passing, Phase, Setup
+from adjudicator.profile import Profile
+
+ENDINGS = {
+    "tackle": "Tackle",
+    "sack": "Sack",
+    "out_of_bounds": "Out of bounds",
+    "down": "Down",
+    "catch": "Catch",
+    "interception": "Interception",
+    "recovery": "Recovery",
+    "incomplete": "Incomplete pass",
+    "dead_ball": "Dead ball",
+    "short": "Onside kick short",
+    "illegal_touch": "Illegal touch",
+    "untouched": "Nobody reached the ball",
+}
+FOULS = {
+    Foul.LEAD_BLOCKING: "Lead blocking by the QB",
+    Foul.LINEMAN_HIT_BY_PASS: "Pass hit an unengaged lineman",
+    Foul.LINEMAN_TOUCHED_BALL: "Lineman touched the magnet ball",
+    Foul.OFFENSIVE_INTERFERENCE: "Offensive pass interference",
+    Foul.DEFENSIVE_INTERFERENCE: "Defensive pass interference",
+}
+PLAY_NAMES = {
+    Phase.KICKOFF: "Kickoff",
+    Phase.ONSIDE: "Onside kick",
+    Phase.SCRIMMAGE: "Run or pass",
+    Phase.PUNT: "Punt with a return",
+    Phase.FIELD_GOAL: "Field goal",
+    Phase.EXTRA_POINT: "Extra point",
+    Phase.TWO_POINT: "Two-point try",
+}
+_WAYS = {Passing.FIGURE: "a passing figure", Passing.STICKS: "sticks"}
+
+
+def yard_line(spot_yd: float) -> str:
+    """ "on the 41.3": counted from the nearer goal line, as it is printed on the field."""
+    from_goal_yd = min(spot_yd, GOAL_LINE_YD - spot_yd)
+    if from_goal_yd <= 0:
+        return "in the end zone"
+    return f"on the {_tenths(from_goal_yd)}" if from_goal_yd >= 0.05 else "inches from the goal line"
+
+
+def situation(state: State, setup: Setup, profile: Profile) -> str:
+    """What comes next: "Ball on the 41.3, 2nd and 4"."""
+    if state.result:
+        return _result(state, state.result, setup)
+    if state.loose_ball:
+        return f"Loose ball {yard_line(state.loose_ball.spot_yd)}: flip a coin"
+    if state.phase in (Phase.TOSS, Phase.OVERTIME_TOSS):
+        return "Coin toss" if state.phase is Phase.TOSS else "Level at the end: coin toss for overtime"
+    ball, name = f"Ball {yard_line(state.los_yd)}", setup.name(state.possession)
+    if state.phase in KICKOFFS:
+        return f"{PLAY_NAMES[state.phase]} by {name} from the {_tenths(state.ball_on_yd)}"
+    if state.phase not in DOWNS:
+        return f"{PLAY_NAMES[state.phase]} for {name}, {ball.lower()}"
+    if state.overtime and state.overtime.one_play:
+        return f"{ball}, one play for {name}"
+    down = f"{ball}, {_ordinal(state.down)} and {_distance(state, profile)}"
+    return down if state.phase is Phase.SCRIMMAGE else f"{down}: {PLAY_NAMES[state.phase].lower()}"
+
+
+def period(state: State, profile: Profile) -> str:
+    if state.result:
+        return "Final"
+    if state.overtime or state.phase is Phase.OVERTIME_TOSS:
+        return f"{_ordinal(state.overtime.round)} overtime" if state.overtime else "Overtime"
+    return f"{_ordinal(state.period)} {'half' if profile.game.periods == 2 else 'quarter'}"
+
+
+def score(state: State, setup: Setup) -> str:
+    return f"{setup.home} {state.home.score}, {setup.away} {state.away.score}"
+
+
+def sentences(*parts: str) -> str:
+    """Joins what is not empty, leaving out a headline that the words before it have already said."""
+    said: list[str] = []
+    for part in parts:
+        if part and not (said and said[-1].startswith(part)):
+            said.append(part.removesuffix("."))
+    return ". ".join(said)
+
+
+def describe(action: Action, setup: Setup) -> str:
+    """One line for the log, or for a button."""
+    if isinstance(action, actions.AnyOutcome):
+        return _outcome(action, setup)
+    return _ruling(action, setup) or _by_a_coach(action, setup) or _by_the_referee(action)
+
+
+def _outcome(action: actions.AnyOutcome, setup: Setup) -> str:
+    spot_yd, carrier = getattr(action, "spot_yd", None), getattr(action, "carrier", None)
+    where = "" if spot_yd is None else f" {yard_line(spot_yd)}"
+    return ending(action) + where + (f", {setup.name(carrier)} carrying" if carrier else "")
+
+
+def ending(action: actions.AnyOutcome) -> str:
+    """How a play ended, without where or who."""
+    match action:
+        case actions.BallDown() | actions.NoGain() | actions.OnsideFailed():
+            return ENDINGS[action.how]
+        case actions.Penalty():
+            return FOULS[action.foul]
+        case actions.Kick():
+            return "Kick good" if action.good else "Kick no good"
+        case actions.PuntNoReturn():
+            return "Punt, no return"
+    return action.type.capitalize()
+
+
+def _ruling(action: Action, setup: Setup) -> str | None:
+    match action:
+        case actions.Propose():
+            return action.text or (_outcome(action.outcome, setup) if action.outcome else "No call")
+        case actions.Accept():
+            return "Ruling accepted"
+        case actions.Override():
+            return f"Overridden: {_outcome(action.outcome, setup)} ({action.reason})"
+        case actions.Void():
+            return "Play voided"
+        case actions.Undo():
+            return "Undo" if action.seq is None else f"Undo of event {action.seq}"
+    return None
+
+
+def _by_a_coach(action: Action, setup: Setup) -> str | None:
+    match action:
+        case actions.CoinToss():
+            winner, loser = setup.name(action.winner), setup.name(action.winner.other)
+            return f"{winner} wins the toss, {loser} defends the {action.loser_defends} end"
+        case actions.StartAt():
+            return f"{setup.name(action.possession)} starts {yard_line(action.los_yd)}, going {action.direction}"
+        case actions.DeclarePassing():
+            return f"{setup.name(action.coach)} passes with {_WAYS[action.way]}"
+        case actions.Choose():
+            return PLAY_NAMES[Phase(action.play)]
+        case actions.Timeout():
+            return f"Timeout, {setup.name(action.coach)}"
+        case actions.Forfeit():
+            return f"{setup.name(action.coach)} forfeits ({action.reason})"
+    return None
+
+
+def _by_the_referee(action: Action) -> str:
+    match action:
+        case actions.TakeStep():
+            return action.step.replace("_", " ").capitalize().replace("Qb", "QB").replace("Rb", "RB")
+        case actions.FumbleFlip():
+            return "Heads: the carrier's team keeps the ball" if action.heads else "Tails: the ball changes hands"
+        case actions.RunClock():
+            return "Start the game clock" if action.running else "Stop the game clock"
+        case actions.Correct():
+            changes = action.model_dump(mode="json", exclude_none=True, exclude={"type"})
+            return "Corrected: " + ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in changes.items())
+    return action.type.replace("_", " ").capitalize()
+
+
+def _result(state: State, result: FinalResult, setup: Setup) -> str:
+    if result.winner is None:
+        return f"Tied at {state.home.score}"
+    name, winner, loser = setup.name(result.winner), state.of(result.winner), state.of(result.winner.other)
+    if result.decided is Decided.BY_FORFEIT:
+        return f"{name} wins by forfeit"
+    if result.decided is Decided.ON_YARDS:
+        return f"{name} wins on overtime yards, {winner.overtime_yd:.2f} to {loser.overtime_yd:.2f}"
+    return f"{name} wins {winner.score} to {loser.score}{' in overtime' if state.overtime else ''}"
+
+
+def _distance(state: State, profile: Profile) -> str:
+    """Whole yards, but tenths where rounding would hide whether it is short yardage, which frees stacking."""
+    if state.goal_to_go:
+        return "goal"
+    if state.to_go_yd < 0.05:
+        return "inches"
+    near_short_yardage = state.to_go_yd <= profile.formation.short_yardage_yd + 0.5
+    return _tenths(state.to_go_yd) if near_short_yardage else str(int(state.to_go_yd + 0.5))
+
+
+def _tenths(yards: float) -> str:
+    return f"{yards:.1f}".removesuffix(".0")
+
+
+def _ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"

@@ -1,0 +1,144 @@
+import pytest
+
+from adjudicator.game.actions import (
+    Accept,
+    Choose,
+    Correct,
+    EndPeriod,
+    Kick,
+    NoGain,
+    Override,
+    Propose,
+    Touchdown,
+    Undo,
+    Void,
+)
+from adjudicator.game.view import view
+from tests.support.games import down_at, drive_from, in_overtime, new_game, played, refusal, score, series, situation
+
+TACKLE = Propose(play_id=1, outcome=down_at(41.3), text="Tackle by the side of the ringed linebacker's base.")
+
+
+def test_a_ruling_changes_nothing_until_it_is_accepted():
+    game = drive_from(35.5, TACKLE)
+    assert series(game) == ("home", 35.5, 1, 10)
+    assert view(game, 0).proposal == "Tackle by the side of the ringed linebacker's base. Ball on the 41.3, 2nd and 4"
+    accepted = game.after(Accept())
+    assert series(accepted) == ("home", 41.3, 2, 4.2)
+    assert (accepted.state, accepted.event.supersedes) == (view(game, 0).next_state, game.seq)
+
+
+def test_a_play_that_is_judged_again_replaces_its_ruling():
+    game = drive_from(35.5, TACKLE, Propose(play_id=1, outcome=down_at(38)))
+    assert game.event.supersedes == 2
+    assert game.after(Accept()).state.los_yd == 38
+    assert "waiting" in refusal(game, Propose(play_id=2, outcome=down_at(50)))
+
+
+def test_only_an_override_with_a_reason_goes_against_the_camera():
+    game = drive_from(35.5, TACKLE)
+    assert "override it with a reason" in refusal(game, Touchdown())
+    overridden = game.after(Override(outcome=Touchdown(), reason="It was the back of the base"))
+    (record,) = overridden.plays()
+    assert score(overridden) == (6, 0)
+    assert (record.decision, record.reason, record.play_id) == ("overridden", "It was the back of the base", 1)
+    assert record.proposal.outcome == TACKLE.outcome
+
+
+def test_with_no_call_the_referee_says_how_the_play_ended():
+    game = drive_from(35.5, Propose(play_id=1, outcome=None))
+    assert "no call" in refusal(game, Accept())
+    assert [(play.play_id, play.decision) for play in game.after(NoGain()).plays()] == [(1, "entered")]
+
+
+def test_a_voided_play_leaves_the_game_as_it_was():
+    assert drive_from(35.5, TACKLE, Void()).state == drive_from(35.5).state
+    assert "no play to void" in refusal(drive_from(35.5), Void())
+
+
+def test_undo_is_one_more_event():
+    game = drive_from(35.5, TACKLE, Accept(), Undo())
+    assert (game.seq, game.event.supersedes, game.plays()) == (4, 3, [])
+    assert game.state == drive_from(35.5, TACKLE).state
+    assert played(game, Undo(), Undo()).state == new_game().state
+    assert "nothing to undo" in refusal(new_game(), Undo())
+
+
+def test_an_earlier_event_can_be_undone_and_the_later_ones_stay():
+    game = drive_from(20, NoGain(), down_at(24), Undo(seq=2))
+    assert series(game) == ("home", 24, 2, 6)
+    assert "undone already" in refusal(game, Undo(seq=2))
+    assert "no event 9" in refusal(game, Undo(seq=9))
+
+
+def test_an_accepted_play_can_be_undone_after_the_next_one():
+    game = drive_from(35.5, TACKLE, Accept(), Propose(play_id=2, outcome=down_at(43)), Accept(), Undo(seq=3))
+    assert (series(game), [play.play_id for play in game.plays()]) == (("home", 43, 2, 2.5), [2])
+    assert series(game.after(Undo(seq=6))) == ("home", 43, 3, 2.5)
+
+
+def test_an_undo_can_be_undone():
+    game = drive_from(20, NoGain(), down_at(24), Undo(seq=2), Undo(seq=4))
+    assert series(game) == ("home", 24, 3, 6)
+    assert "in force already" in refusal(game, Undo(seq=4))
+    assert series(game.after(Undo(seq=5))) == ("home", 24, 2, 6)
+
+
+def test_an_undo_that_later_events_depend_on_is_refused():
+    assert "event 3 (Kick good)" in refusal(drive_from(90, Touchdown(), Kick(good=True)), Undo(seq=2))
+
+
+def test_an_undo_never_moves_a_decision_onto_another_ruling():
+    game = drive_from(35.5, TACKLE, Propose(play_id=1, outcome=Touchdown()), Accept())
+    assert "event 4" in refusal(game, Undo(seq=3))
+
+
+@pytest.mark.parametrize(
+    ("correction", "expected", "direction"),
+    [
+        ({"los_yd": 42}, ("home", 42, 2, 3), "right"),
+        ({"los_yd": 46}, ("home", 46, 1, 10), "right"),
+        ({"down": 4}, ("home", 41, 4, 4), "right"),
+        ({"down": 1}, ("home", 41, 1, 10), "right"),
+        ({"to_go_yd": 2}, ("home", 41, 2, 2), "right"),
+        ({"to_go_yd": 70}, ("home", 41, 2, 59), "right"),
+        ({"direction": "left"}, ("home", 41, 2, 4), "left"),
+        ({"possession": "away"}, ("away", 41, 1, 10), "left"),
+        ({"possession": "away", "direction": "right"}, ("away", 41, 2, 4), "right"),
+        ({"possession": "home", "direction": "right"}, ("home", 41, 2, 4), "right"),
+        ({"los_yd": 70, "down": 3, "to_go_yd": 1, "possession": "away"}, ("away", 70, 3, 1), "left"),
+        ({"play": "kickoff"}, ("home", 30, 1, 70), "right"),
+    ],
+)
+def test_each_fact_of_a_series_can_be_corrected(correction, expected, direction):
+    game = drive_from(35, down_at(41), Correct(**correction))
+    assert (series(game), game.state.direction) == (expected, direction)
+
+
+def test_on_first_down_the_line_to_gain_moves_with_the_ball():
+    assert series(drive_from(35, Correct(los_yd=35.4))) == ("home", 35.4, 1, 10)
+
+
+def test_correcting_the_line_keeps_a_chosen_kick_and_a_waiting_ruling():
+    assert drive_from(70, Choose(play="field_goal"), Correct(los_yd=71)).state.phase == "field_goal"
+    assert series(drive_from(35.5, TACKLE, Correct(los_yd=31), Accept())) == ("home", 41.3, 1, 10)
+
+
+def test_correcting_the_final_score_decides_the_game_again():
+    level = drive_from(20, EndPeriod(), EndPeriod())
+    won = level.after(Correct(away_score=3))
+    assert situation(won) == "Away wins 3 to 0"
+    assert won.after(Correct(home_score=3)).state.phase == "overtime_toss"
+
+
+def test_correcting_possession_in_overtime_swaps_the_turns():
+    game = in_overtime("pool", down_at(80), Correct(possession="home"), down_at(77))
+    assert situation(game) == "Away wins on overtime yards, 5.00 to 2.00"
+
+
+@pytest.mark.parametrize(
+    ("correction", "reason"),
+    [({}, "name something"), ({"down": 5}, "4 downs"), ({"period": 3}, "2 periods"), ({"clock_left_s": 5}, "untimed")],
+)
+def test_an_impossible_correction_is_refused(correction, reason):
+    assert reason in refusal(drive_from(35), Correct(**correction))
