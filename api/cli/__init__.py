@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from api.cli.backup import backup, restore
 from calibration.errors import SkyjudgeError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -27,6 +28,8 @@ def skyjudge(
 
 
 # Commands, in the order of `skyjudge --help`: app.command()(name)
+app.command()(backup)
+app.command()(restore)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

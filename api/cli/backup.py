@@ -1,0 +1,29 @@
+"""`skyjudge backup` and `skyjudge restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Data = Annotated[Path | None, typer.Option(help="The data folder, as given to `serve`.", show_default="yours")]
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="The zip file to write.")],
+    data: Data = None,
+    video: Annotated[bool, typer.Option(help="Include the plays' videos.")] = True,
+) -> None:
+    """Copy every game, play and table set-up into one file. Games may go on meanwhile."""
+    from skyjudge.store import default_folder
+    from skyjudge.store.backup import back_up
+
+    typer.echo(f"Backed up {back_up(data or default_folder(), file, video)} to {file}.")
+
+
+def restore(file: Annotated[Path, typer.Argument(help="A file written by `backup`.")], data: Data = None) -> None:
+    """Unpack a backup into a new or empty data folder."""
+    from skyjudge.store import default_folder
+    from skyjudge.store.backup import restore_into
+
+    folder = data or default_folder()
+    typer.echo(f"Restored {restore_into(folder, file)} to {folder}.")

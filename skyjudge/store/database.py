@@ -1,0 +1,150 @@
+"""The SQLite file: its schema, its one writer, and what happens when the disk fills."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from calibration.errors import SkyjudgeError
+from skyjudge.store.errors import DiskFull
+
+FORMAT_VERSION = 1
+DATABASE_NAME = "games.sqlite"
+LOCK_NAME = "writer.lock"
+RESERVE_NAME = "reserve.bin"
+_RESERVE_BYTES = 4 * 2**20
+"""Given up when the disk is full, so that the log has room for the rest of the day."""
+_BUSY_TIMEOUT_S = 30
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    table_name TEXT NOT NULL,
+    setup TEXT NOT NULL,
+    profile TEXT NOT NULL,
+    request_id TEXT UNIQUE
+);
+CREATE TABLE events (
+    game_id INTEGER NOT NULL REFERENCES games,
+    seq INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    request_id TEXT,
+    PRIMARY KEY (game_id, seq),
+    UNIQUE (game_id, request_id)
+);
+CREATE TRIGGER events_never_change BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER events_never_go BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TABLE plays (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game_id INTEGER NOT NULL REFERENCES games,
+    disputed INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE tables (name TEXT PRIMARY KEY, settings TEXT NOT NULL);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+T = TypeVar("T")
+
+
+class Database:
+    def __init__(self, folder: Path, read_only: bool) -> None:
+        self.path = folder / DATABASE_NAME
+        self.lock = threading.RLock()
+        self._read_only = read_only
+        self._reserve = folder / RESERVE_NAME
+        if read_only and not self.path.is_file():
+            raise SkyjudgeError(f"{folder} holds no games: there is no {DATABASE_NAME} in it.")
+        folder.mkdir(parents=True, exist_ok=True)
+        self._open: list[sqlite3.Connection] = []
+        try:
+            with self._plain_errors():
+                if not read_only:
+                    self._become_the_writer(folder / LOCK_NAME)
+                self._connection = self._connect(self.path, _BUSY_TIMEOUT_S)
+                self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self.lock:
+            while self._open:
+                self._open.pop().close()
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with self.lock, self._plain_errors():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def change(self, sql: str, *parameters: object) -> int:
+        """Writes with one statement, and returns the id of the row that it added, if any."""
+        return self.write(lambda connection: connection.execute(sql, parameters).lastrowid or 0)
+
+    def write(self, statements: Callable[[sqlite3.Connection], T]) -> T:
+        """Runs them as one transaction, which is on the disk when this returns."""
+        if self._read_only:
+            raise SkyjudgeError(f"{self.path.parent} was opened for reading only.")
+        with self.lock:
+            try:
+                return self._transaction(statements)
+            except DiskFull:
+                self._reserve.unlink(missing_ok=True)
+            return self._transaction(statements)
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy, even while another process is writing."""
+        with self.lock, self._plain_errors():
+            self._connection.execute("VACUUM INTO ?", (str(path),))
+
+    def _transaction(self, statements: Callable[[sqlite3.Connection], T]) -> T:
+        with self._plain_errors(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            return statements(self._connection)
+
+    def _connect(self, path: Path, timeout_s: float) -> sqlite3.Connection:
+        self._open.append(sqlite3.connect(path, timeout=timeout_s, isolation_level=None, check_same_thread=False))
+        return self._open[-1]
+
+    def _become_the_writer(self, lock_path: Path) -> None:
+        """SQLite's own file lock works on every system, and goes with the process however that ends."""
+        try:
+            self._connect(lock_path, timeout_s=0).executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            folder = lock_path.parent
+            raise SkyjudgeError(f"Another skyjudge is using {folder}: stop it, or give this one --data.") from None
+
+    def _prepare(self) -> None:
+        (version,) = self._connection.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise SkyjudgeError(f"{self.path} is of format {version}, from a newer skyjudge: update this one.")
+        if version == 0 and (self._read_only or self.rows("SELECT name FROM sqlite_master")):
+            raise SkyjudgeError(f"{self.path} is not a skyjudge database.")
+        if self._read_only:
+            return
+        # A rollback journal, because SQLite before 3.51.3 has a race between connections to a write-ahead log.
+        # Truncating it is synced under FULL, and deleting it, the default, is not.
+        self._connection.executescript(
+            "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON"
+        )
+        if version == 0:
+            self._connection.executescript(_SCHEMA)
+        with suppress(OSError):  # On a full disk the game goes on with whatever part of the reserve fits.
+            if not self._reserve.exists() or self._reserve.stat().st_size < _RESERVE_BYTES:
+                self._reserve.write_bytes(bytes(_RESERVE_BYTES))
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_FULL:
+                raise DiskFull(f"The disk is full, so that was not saved: free some space for {self.path}.") from error
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise SkyjudgeError(f"{self.path} is damaged: restore a backup into a new folder.") from error
+            raise SkyjudgeError(f"{self.path} could not be used: {error}.") from error

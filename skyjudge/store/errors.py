@@ -1,0 +1,15 @@
+"""The refusals of the store that a caller may want to tell apart."""
+
+from calibration.errors import SkyjudgeError
+
+
+class NotFound(SkyjudgeError):
+    """No such game or play."""
+
+
+class Conflict(SkyjudgeError):
+    """The request was made against a game that has since changed."""
+
+
+class DiskFull(SkyjudgeError):
+    """Nothing was written, and nothing written earlier is harmed."""

@@ -1,0 +1,158 @@
+"""Each play's folder: writing its files so that a kill leaves none half-written, and keeping videos to a budget."""
+
+import errno
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from calibration.errors import SkyjudgeError
+from skyjudge.store.database import Database
+from skyjudge.store.errors import DiskFull, NotFound
+
+DEFAULT_BUDGET_BYTES = 20 * 10**9
+RECORDING_FLOOR_BYTES = 500 * 10**6
+"""With less free than this nothing more is recorded, which leaves the rest to the log."""
+UNFINISHED_PREFIX = ".unfinished-"
+MARK_DISPUTED = "UPDATE plays SET disputed = 1 WHERE id = ?"
+_NEWEST_KEPT = 2
+"""The play that is being recorded, and the one whose ruling may still be open."""
+
+
+class PlayFile(StrEnum):
+    VIDEO = "video.mp4"
+    TRACKS = "tracks.csv.gz"
+    PLAY = "play.json"
+    CALIBRATION = "calibration.json"
+    JUDGEMENT = "rulings.json"
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, with the same suffixes. It takes the place of `path` once it is on the disk."""
+    unfinished = path.with_name(f"{UNFINISHED_PREFIX}{secrets.token_hex(4)}-{path.name}")
+    try:
+        with full_disk_named(path):
+            yield unfinished
+            with unfinished.open("rb+") as written:
+                os.fsync(written.fileno())
+            unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def full_disk_named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFull(f"The disk is full, so {path} was not saved.") from error
+        raise
+
+
+class PlayFolders:
+    def __init__(self, folder: Path, read_only: bool) -> None:
+        self.folder = folder
+        self._database = Database(folder, read_only)
+        if not read_only:
+            for left_by_a_kill in folder.glob(f"plays/*/{UNFINISHED_PREFIX}*"):
+                left_by_a_kill.unlink()
+
+    def new_play(self, game_id: int) -> int:
+        if not self._database.rows("SELECT 1 FROM games WHERE id = ?", as_id(game_id)):
+            raise NotFound(f"There is no game {game_id}.")
+        play_id = self._database.change("INSERT INTO plays (game_id) VALUES (?)", game_id)
+        with suppress(DiskFull), full_disk_named(self.folder):  # A play can be refereed with nothing kept of it.
+            self._folder_of(play_id).mkdir(parents=True, exist_ok=True)
+        return play_id
+
+    def play_ids(self, game_id: int) -> list[int]:
+        rows = self._database.rows("SELECT id FROM plays WHERE game_id = ? ORDER BY id", as_id(game_id))
+        return [play_id for (play_id,) in rows]
+
+    def game_of_play(self, play_id: int) -> int:
+        for (game_id,) in self._database.rows("SELECT game_id FROM plays WHERE id = ?", as_id(play_id)):
+            return int(game_id)
+        raise NotFound(f"There is no play {play_id}.")
+
+    def play_path(self, play_id: int, file: PlayFile) -> Path:
+        """The file may not have been written yet, and a video may have been pruned."""
+        self.game_of_play(play_id)
+        return self._folder_of(play_id) / file
+
+    def writing(self, play_id: int, file: PlayFile) -> AbstractContextManager[Path]:
+        path = self.play_path(play_id, file)
+        with full_disk_named(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        return written_whole(path)
+
+    def write_json(self, play_id: int, file: PlayFile, content: dict[str, Any]) -> None:
+        with self.writing(play_id, file) as path:
+            path.write_text(json.dumps(content, indent=1), encoding="utf-8")
+
+    def read_json(self, play_id: int, file: PlayFile) -> dict[str, Any] | None:
+        path = self.play_path(play_id, file)
+        try:
+            content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8-sig"))
+        except FileNotFoundError:
+            return None
+        except ValueError as error:
+            raise SkyjudgeError(f"{path} is damaged: {error}.") from error
+        return content
+
+    def mark_disputed(self, play_id: int) -> None:
+        if not self.is_disputed(play_id):
+            self._database.change(MARK_DISPUTED, play_id)
+
+    def is_disputed(self, play_id: int) -> bool:
+        self.game_of_play(play_id)
+        return bool(self._database.rows("SELECT disputed FROM plays WHERE id = ?", play_id)[0][0])
+
+    def room_to_record(self) -> bool:
+        return shutil.disk_usage(self.folder).free >= RECORDING_FLOOR_BYTES
+
+    def prune(self, budget_bytes: int = DEFAULT_BUDGET_BYTES) -> list[int]:
+        """Deletes videos, oldest first and disputed last, until the rest fit the budget and there is room to record.
+
+        Tracks and rulings stay, so a pruned play can still be judged again. Returns the plays that lost their video.
+        """
+        plays = self._database.rows("SELECT disputed, id FROM plays ORDER BY id")
+        sizes = {play_id: self._video_sizes(play_id) for _, play_id in plays}
+        over_budget = sum(sum(videos.values()) for videos in sizes.values()) - budget_bytes
+        to_free = max(over_budget, 2 * RECORDING_FLOOR_BYTES - shutil.disk_usage(self.folder).free)
+        pruned = []
+        for _, play_id in sorted(plays[:-_NEWEST_KEPT]):
+            if to_free > 0 and (freed := _delete(sizes[play_id])):
+                to_free -= freed
+                pruned.append(play_id)
+        return pruned
+
+    def _video_sizes(self, play_id: int) -> dict[Path, int]:
+        sizes = {}
+        for video in self._folder_of(play_id).glob("[!.]*.mp4"):
+            with suppress(FileNotFoundError):
+                sizes[video] = video.stat().st_size
+        return sizes
+
+    def _folder_of(self, play_id: int) -> Path:
+        return self.folder / "plays" / f"{play_id:06}"
+
+
+def _delete(sizes: dict[Path, int]) -> int:
+    freed = 0
+    for path, size in sizes.items():
+        with suppress(PermissionError):  # Windows will not delete a video that someone is watching.
+            path.unlink(missing_ok=True)
+            freed += size
+    return freed
+
+
+def as_id(number: int) -> int | None:
+    """A number too large for SQLite is the id of nothing."""
+    return number if 0 < number < 2**63 else None

@@ -1,0 +1,135 @@
+"""One folder's games. An action is checked, written and synced before anyone is told that it happened."""
+
+import json
+import sqlite3
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+from pydantic import ValidationError
+
+from adjudicator.game.actions import Action, Override
+from adjudicator.game.context import Refused
+from adjudicator.game.log import Event, Game, Origin
+from adjudicator.game.terms import Setup
+from adjudicator.profile import Profile
+from calibration.errors import SkyjudgeError
+from skyjudge.store.errors import Conflict, NotFound
+from skyjudge.store.plays import MARK_DISPUTED, PlayFolders, as_id
+
+
+def default_folder() -> Path:
+    return platformdirs.user_data_path("skyjudge", appauthor=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Appended:
+    event: Event
+    game: Game
+    """As it stands now."""
+    repeated: bool
+    """The request had been carried out before, and `event` is what it did then."""
+
+
+class Store(PlayFolders):
+    """Safe to share between threads. One process writes to a folder; any number may read it meanwhile."""
+
+    def __init__(self, folder: Path | str, read_only: bool = False) -> None:
+        super().__init__(Path(folder), read_only)
+        self._games: dict[int, Game] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def create_game(self, setup: Setup, profile: Profile, request_id: str | None = None) -> int:
+        """The game keeps its own copy of the profile."""
+        insert = "INSERT INTO games (table_name, setup, profile, request_id) VALUES (?, ?, ?, ?)"
+        row = (setup.table, setup.model_dump_json(), profile.model_dump_json(), request_id)
+        with self._database.lock:
+            created = self._database.rows("SELECT id FROM games WHERE request_id = ?", request_id)
+            return int(created[0][0]) if created else self._database.change(insert, *row)
+
+    def games(self) -> list[int]:
+        return [game_id for (game_id,) in self._database.rows("SELECT id FROM games ORDER BY id")]
+
+    def latest_game(self, table: str | None = None) -> int | None:
+        query = "SELECT max(id) FROM games WHERE table_name = coalesce(?, table_name)"
+        latest: int | None = self._database.rows(query, table)[0][0]
+        return latest
+
+    def game(self, game_id: int) -> Game:
+        """The game as the log has it. Only events that this store has not seen yet are replayed."""
+        with self._database.lock:
+            try:
+                game = self._games.get(game_id) or self._unplayed(game_id)
+                newer = "SELECT event FROM events WHERE game_id = ? AND seq > ? ORDER BY seq"
+                for (text,) in self._database.rows(newer, game_id, game.seq):
+                    event = Event.model_validate_json(text)
+                    game = game.after(event.action, event.time_s, event.origin)
+            except (ValidationError, Refused) as error:
+                raise SkyjudgeError(f"The log of game {game_id} in {self._database.path} is damaged.") from error
+            self._games[game_id] = game
+            return game
+
+    def append(
+        self,
+        game_id: int,
+        action: Action,
+        *,
+        origin: Origin = "referee",
+        request_id: str | None = None,
+        expected_seq: int | None = None,
+        time_s: float | None = None,
+    ) -> Appended:
+        """`expected_seq` is the last event that the sender saw; `request_id` makes a second sending harmless."""
+        with self._database.lock:
+            game = self.game(game_id)
+            if earlier := self._event_of_request(game_id, request_id):
+                if earlier.action != action:
+                    raise Conflict(f"That request id was used for another action, event {earlier.seq}.")
+                return Appended(earlier, game, repeated=True)
+            if expected_seq not in (None, game.seq):
+                raise Conflict("The game changed before that arrived, so it was not entered: look, and enter it again.")
+            overridden = game.state.pending if isinstance(action, Override) else None
+            game = game.after(action, time.time() if time_s is None else time_s, origin)
+            event = game.event_at(game.seq)
+
+            def statements(sql: sqlite3.Connection) -> None:
+                row = (game_id, event.seq, event.model_dump_json(), request_id)
+                sql.execute("INSERT INTO events (game_id, seq, event, request_id) VALUES (?, ?, ?, ?)", row)
+                if overridden:
+                    sql.execute(MARK_DISPUTED, (overridden.play_id,))
+
+            self._database.write(statements)
+            self._games[game_id] = game
+            return Appended(event, game, repeated=False)
+
+    def save_table(self, name: str, settings: dict[str, Any]) -> None:
+        self._database.change("REPLACE INTO tables (name, settings) VALUES (?, ?)", name, json.dumps(settings))
+
+    def table(self, name: str) -> dict[str, Any] | None:
+        rows = self._database.rows("SELECT settings FROM tables WHERE name = ?", name)
+        return json.loads(rows[0][0]) if rows else None
+
+    def tables(self) -> list[str]:
+        return [name for (name,) in self._database.rows("SELECT name FROM tables ORDER BY name")]
+
+    def copy_database(self, path: Path) -> None:
+        self._database.copy_to(path)
+
+    def _unplayed(self, game_id: int) -> Game:
+        for setup, profile in self._database.rows("SELECT setup, profile FROM games WHERE id = ?", as_id(game_id)):
+            return Game(Setup.model_validate_json(setup), Profile.model_validate_json(profile))
+        raise NotFound(f"There is no game {game_id}.")
+
+    def _event_of_request(self, game_id: int, request_id: str | None) -> Event | None:
+        rows = self._database.rows("SELECT event FROM events WHERE game_id = ? AND request_id = ?", game_id, request_id)
+        return Event.model_validate_json(rows[0][0]) if rows else None
