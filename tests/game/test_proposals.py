@@ -1,0 +1,63 @@
+import pytest
+
+from adjudicator.game.actions import Accept, Choose, DeclarePassing, Kick, TakeStep, Touchdown
+from adjudicator.game.proposals import play_for, propose
+from adjudicator.ruling import Kind, Result, Verdict
+from calibration.board import Board
+from tests.support.games import drive_from, kicking_off, played, series, situation
+
+ONSIDE = (Touchdown(), Kick(good=True), Choose(play="onside"))
+
+
+def result(kind, verdict=Verdict.YES, **details):
+    return Result(Kind(kind), verdict, frame=90, rule="Tackling", text="It ended so.", **details)
+
+
+@pytest.mark.parametrize(
+    ("game", "ending", "words"),
+    [
+        (drive_from(35.5), result("tackle", spot_yd=41.3), "Ball on the 41.3, 2nd and 4"),
+        (drive_from(35.5), result("out_of_bounds", spot_yd=60, turnover=True), "Ball on the 40, 1st and 10"),
+        (drive_from(5), result("sack", spot_yd=-0.4), "Ball inches from the goal line, 2nd and 15"),
+        (drive_from(5), result("safety", spot_yd=-4), "Kickoff by Home from the 30"),
+        (drive_from(35), result("touchdown", spot_yd=0, turnover=True), "Extra point for Away, ball on the 10"),
+        (drive_from(35), result("fumble", spot_yd=38), "Loose ball on the 38: flip a coin"),
+        (drive_from(35), result("incomplete"), "Ball on the 35, 2nd and 10"),
+        (drive_from(35), result("dead_ball", spot_yd=35), "Ball on the 35, 2nd and 10"),
+        (drive_from(35), result("illegal_touch"), "Ball on the 30, 2nd and 15"),
+        (drive_from(95), result("interception", spot_yd=103, turnover=True), "Ball on the 20, 1st and 10"),
+        (kicking_off(), result("tackle", spot_yd=77, turnover=True), "Ball on the 23, 1st and 10"),
+    ],
+)
+def test_each_result_of_the_rules_moves_the_game_on(game, ending, words):
+    assert situation(played(game, propose(1, ending, game), Accept())) == words
+
+
+@pytest.mark.parametrize(("turnover", "coach"), [(False, "home"), (True, "away")])
+def test_an_onside_kick_goes_to_the_team_that_recovered_it(turnover, coach):
+    game = drive_from(90, *ONSIDE)
+    recovery = result("recovery", spot_yd=44, turnover=turnover)
+    assert series(played(game, propose(1, recovery, game), Accept())) == (coach, 44, 1, 10)
+
+
+def test_a_doubtful_result_is_not_proposed_as_sure():
+    assert propose(1, result("tackle", spot_yd=41), drive_from(35)).sure
+    assert not propose(1, result("tackle", Verdict.TOO_CLOSE, spot_yd=41), drive_from(35)).sure
+    assert propose(1, result("no_call", spot_yd=41), drive_from(35)).outcome is None
+
+
+def test_a_result_that_the_game_could_not_take_is_left_to_the_referee():
+    game = drive_from(35, DeclarePassing(coach="home", way="figure"))
+    proposal = propose(1, result("illegal_touch"), game)
+    assert (proposal.outcome, proposal.sure) == (None, False)
+    assert "other way of passing" in proposal.text
+
+
+@pytest.mark.parametrize(
+    ("actions", "call"),
+    [((), "rb"), ((TakeStep(step="pass"),), "qb"), ((Choose(play="punt"),), "punt"), (ONSIDE, "onside")],
+)
+def test_the_judge_is_told_what_the_game_knows(actions, call):
+    game = drive_from(70, *actions, direction="left")
+    play = play_for(game.state, Board(750, 420))
+    assert (play.los_yd, play.direction, play.call) == (70, "left", call)

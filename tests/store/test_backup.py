@@ -1,0 +1,65 @@
+import zipfile
+
+import pytest
+
+from adjudicator.game.actions import NoGain
+from skyjudge.store import PlayFile, Store
+
+
+@pytest.fixture
+def archive(store, cli, tmp_path):
+    """A backup made while the store is open for writing."""
+    store.save_table("Table 1", {"source": "camera:0"})
+    play_id = store.new_play(1)
+    store.play_path(play_id, PlayFile.VIDEO).write_bytes(b"moving pictures")
+    store.write_json(play_id, PlayFile.PLAY, {"to_go": 10})
+    path = tmp_path / "day one.zip"
+    assert "1 game and 1 play" in cli("backup", path, "--data", store.folder).stdout
+    return path
+
+
+def test_a_restored_tournament_goes_on_where_it_stood(store, archive, cli, tmp_path):
+    assert cli("restore", archive, "--data", tmp_path / "new").status == 0
+    with Store(tmp_path / "new") as restored:
+        assert restored.game(1).events() == store.game(1).events()
+        assert restored.table("Table 1") == {"source": "camera:0"}
+        assert restored.play_path(1, PlayFile.VIDEO).read_bytes() == b"moving pictures"
+        assert (restored.append(1, NoGain()).event.seq, restored.new_play(1)) == (2, 2)
+
+
+def test_a_backup_may_leave_the_videos_out(store, archive, cli, tmp_path):
+    cli("backup", tmp_path / "small.zip", "--data", store.folder, "--no-video")
+    with zipfile.ZipFile(tmp_path / "small.zip") as packed:
+        assert packed.namelist() == ["games.sqlite", "plays/000001/play.json"]
+
+
+def test_neither_command_overwrites_anything(store, archive, cli):
+    assert "exists already" in cli("backup", archive, "--data", store.folder).refusal
+    assert "not empty" in cli("restore", archive, "--data", store.folder).refusal
+
+
+def test_a_backup_from_or_to_the_wrong_place_is_refused(store, cli, tmp_path):
+    assert "holds no games" in cli("backup", tmp_path / "a.zip", "--data", tmp_path / "nothing").refusal
+    assert "outside" in cli("backup", store.folder / "a.zip", "--data", store.folder).refusal
+    assert "no folder" in cli("backup", tmp_path / "nowhere" / "a.zip", "--data", store.folder).refusal
+    assert "no file" in cli("restore", tmp_path / "a.zip", "--data", tmp_path / "new").refusal
+    assert [entry.name for entry in tmp_path.iterdir()] == [store.folder.name]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"moving", b"MOVING")],
+    ids=["empty", "cut off", "changed"],
+)
+def test_a_damaged_backup_restores_nothing(archive, cli, tmp_path, damage):
+    archive.write_bytes(damage(archive.read_bytes()))
+    assert "is damaged" in cli("restore", archive, "--data", tmp_path / "new").refusal
+    assert list((tmp_path / "new").iterdir()) == []
+
+
+@pytest.mark.parametrize(("name", "message"), [("notes.txt", "not a skyjudge backup"), ("games.sqlite", "is damaged")])
+def test_another_zip_file_is_not_taken_for_a_backup(cli, tmp_path, name, message):
+    with zipfile.ZipFile(tmp_path / "other.zip", "w") as packed:
+        packed.writestr(name, "some text" * 100)
+    refusal = cli("restore", tmp_path / "other.zip", "--data", tmp_path / "new").refusal
+    assert "other.zip" in refusal and message in refusal

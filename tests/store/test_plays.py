@@ -1,0 +1,75 @@
+import errno
+import shutil
+
+import pytest
+
+from adjudicator.game.actions import NoGain, Override, Propose
+from calibration.errors import SkyjudgeError
+from skyjudge.store import DiskFull, PlayFile, Store, plays
+
+
+def record(store, count, size=1000):
+    ids = [store.new_play(1) for _ in range(count)]
+    for play_id in ids:
+        store.play_path(play_id, PlayFile.VIDEO).write_bytes(bytes(size))
+        store.write_json(play_id, PlayFile.JUDGEMENT, {"play": play_id})
+    return ids
+
+
+def leave_free(monkeypatch, store, free_bytes):
+    usage = shutil.disk_usage(store.folder)._replace(free=free_bytes)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+
+
+def test_a_plays_files_are_kept_in_its_folder(store):
+    (play_id,) = record(store, 1)
+    assert (store.play_ids(1), store.game_of_play(play_id)) == ([play_id], 1)
+    assert store.read_json(play_id, PlayFile.JUDGEMENT) == {"play": play_id}
+    assert store.read_json(play_id, PlayFile.PLAY) is None
+
+
+def test_a_write_that_meets_a_full_disk_leaves_the_old_file_and_no_other(store):
+    (play_id,) = record(store, 1)
+    with pytest.raises(DiskFull, match="rulings.json"), store.writing(play_id, PlayFile.JUDGEMENT) as path:
+        path.write_text('{"half')
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert store.read_json(play_id, PlayFile.JUDGEMENT) == {"play": play_id}
+    assert {file.name for file in path.parent.iterdir()} == {"rulings.json", "video.mp4"}
+
+
+def test_what_a_kill_left_half_written_is_cleared_away(store):
+    (play_id,) = record(store, 1)
+    unfinished = store.play_path(play_id, PlayFile.TRACKS).with_name(".unfinished-1-tracks.csv.gz")
+    unfinished.touch()
+    store.close()
+    Store(store.folder).close()
+    assert not unfinished.exists()
+
+
+def test_a_damaged_file_is_named(store):
+    (play_id,) = record(store, 1)
+    store.play_path(play_id, PlayFile.JUDGEMENT).write_bytes(b"\xff{")
+    with pytest.raises(SkyjudgeError, match="rulings.json is damaged"):
+        store.read_json(play_id, PlayFile.JUDGEMENT)
+
+
+def test_videos_are_pruned_oldest_first_and_disputed_last(store, monkeypatch):
+    leave_free(monkeypatch, store, 10**11)
+    record(store, 7)
+    store.mark_disputed(1)
+    store.append(1, Propose(play_id=3, outcome=NoGain(how="dead_ball")))
+    store.append(1, Override(outcome=NoGain(), reason="It was a pass"))
+    assert store.prune(7000) == []
+    assert store.prune(5500) == [2, 4]
+    assert store.prune(0) == [5, 1, 3]
+    assert [play for play in store.play_ids(1) if store.play_path(play, PlayFile.VIDEO).exists()] == [6, 7]
+    assert store.read_json(2, PlayFile.JUDGEMENT) == {"play": 2}
+
+
+def test_a_filling_disk_is_pruned_and_then_stops_recording_before_the_log(store, monkeypatch):
+    record(store, 5)
+    leave_free(monkeypatch, store, 2 * plays.RECORDING_FLOOR_BYTES - 1500)
+    assert (store.prune(), store.room_to_record()) == ([1, 2], True)
+    leave_free(monkeypatch, store, plays.RECORDING_FLOOR_BYTES - 1)
+    assert not store.room_to_record()
+    assert store.append(1, NoGain()).event.seq == 2
