@@ -24,3 +24,8 @@ class Board:
     @property
     def end_zone_mm(self) -> float:
         return self.end_zone_yd * self.yard_mm
+
+    @property
+    def corners_mm(self) -> list[tuple[float, float]]:
+        """Where the goal lines meet the sidelines, counter-clockwise from the origin."""
+        return [(0.0, 0.0), (self.length_mm, 0.0), (self.length_mm, self.width_mm), (0.0, self.width_mm)]

@@ -82,7 +82,7 @@ class Camera:
 
     def with_height(self, z_mm: float) -> "Camera":
         """The camera at another height that sees the surface in just the same way."""
-        # To give the same perspective from twice as high, a camera tilts twice as much: it stands four times as far off.
+        # For the same perspective from twice as high, a camera tilts twice as much and stands four times as far off.
         target = self.target_mm
         x_mm, y_mm = target + (self.position_mm[:2] - target) * (z_mm / self.position_mm[2]) ** 2
         return replace(self, position_mm=(float(x_mm), float(y_mm), float(z_mm)))

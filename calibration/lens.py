@@ -1,13 +1,17 @@
 """Radial lens distortion."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from calibration.errors import SkyjudgeError
+
 Floats = NDArray[np.float64]
 
+PROFILE_VERSION = 1
 _TABLE_REACH = 1.6  # in half diagonals: well beyond the picture's corners
 _TABLE_ROWS = 2048
 
@@ -32,6 +36,10 @@ class Lens:
     @property
     def half_diagonal_px(self) -> float:
         return float(np.hypot(*self.picture_size)) / 2
+
+    def shows(self, px: Floats, margin_px: float = 0.0) -> NDArray[np.bool_]:
+        """Which pixels lie in the picture, at least this far from its border."""
+        return np.all((px >= margin_px - 0.5) & (px <= np.array(self.picture_size) - 0.5 - margin_px), axis=-1)
 
     def straighten(self, px: ArrayLike) -> Floats:
         """Where a perfect lens would have put these pixels."""
@@ -60,3 +68,46 @@ class Lens:
         far = 1e4
         scale = self.half_diagonal_px
         return np.append(seen, far) * scale, np.append(straight, far * straight[-1] / seen[-1]) * scale
+
+
+@dataclass(frozen=True)
+class LensProfile:
+    """A lens as measured with a checkerboard. Its focal length is what tells a camera's height."""
+
+    lens: Lens
+    focal_px: float
+    focal_error: float
+    """95% bound on the focal length's relative error."""
+    error_px: float
+    """Root mean square miss of the checkerboard's corners."""
+
+    def for_picture(self, picture_size: tuple[int, int]) -> "LensProfile":
+        """The same lens at another resolution."""
+        scale_u, scale_v = np.divide(picture_size, self.lens.picture_size)
+        if abs(scale_u / scale_v - 1) > 0.002:
+            measured, wanted = ("{} x {}".format(*size) for size in (self.lens.picture_size, picture_size))
+            raise SkyjudgeError(
+                f"The lens was measured on {measured} pictures and this one is {wanted}: "
+                "film the checkerboard with the same camera setting, held the same way."
+            )
+        centre_u, centre_v = ((centre + 0.5) * float(scale_u) - 0.5 for centre in self.lens.centre_px)
+        lens = Lens(picture_size, (centre_u, centre_v), self.lens.k1, self.lens.k2)
+        return LensProfile(lens, self.focal_px * float(scale_u), self.focal_error, self.error_px * float(scale_u))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"version": PROFILE_VERSION, **asdict(self)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "LensProfile":
+        try:
+            if stored["version"] > PROFILE_VERSION:
+                raise SkyjudgeError("This lens file was saved by a newer skyjudge: upgrade, or measure the lens again.")
+            lens = stored["lens"]
+            (width, height), (centre_u, centre_v) = lens["picture_size"], lens["centre_px"]
+            numbers = [float(stored[key]) for key in ("focal_px", "focal_error", "error_px")]
+            shape = [float(number) for number in (centre_u, centre_v, lens["k1"], lens["k2"])]
+            if not np.isfinite(numbers + shape).all() or min(width, height, numbers[0]) <= 0:
+                raise ValueError("no lens has these numbers")
+            return cls(Lens((int(width), int(height)), (shape[0], shape[1]), *shape[2:]), *numbers)
+        except (KeyError, TypeError, ValueError) as fault:
+            raise SkyjudgeError(f"This is not a lens file from skyjudge, or it is damaged ({fault!r}).") from fault

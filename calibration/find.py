@@ -1,0 +1,100 @@
+"""Calibrates a picture: with no click from its printed lines, or from four given corners."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.board import Board
+from calibration.corners import check_corners, fit_from_corners, orient_corners
+from calibration.errors import FieldNotFound, PartOfField, SkyjudgeError
+from calibration.finish import Known, finish
+from calibration.fit import camera_through, fit_to_lines
+from calibration.ladder import find_ladders
+from calibration.lens import Lens, LensProfile
+from calibration.marks import in_light
+from calibration.outline import Outline, find_outline
+from calibration.presets import ASSUMED_620
+from calibration.result import Calibration
+from calibration.ridges import find_ridges
+from calibration.sampling import Picture, brightness
+
+SMALLEST_PICTURE_PX, LARGEST_PICTURE_PX = 240, 16_000
+_SEARCH_SIZES_PX = (1280, 720, 2200)  # the usual field; thick or blurred lines; a small field in a large picture
+
+
+def calibrate(
+    picture_bgr: Picture,
+    board: Board | None = None,
+    *,
+    camera_height_mm: float | None = None,
+    lens: LensProfile | None = None,
+) -> Calibration:
+    """Finds the field. A board that is absent or has a `scale_error` gets its width from the picture."""
+    known = _known(picture_bgr, board, camera_height_mm, lens)
+    light = in_light(brightness(picture_bgr))
+    refusal = FieldNotFound(
+        "No football field was found in the picture: "
+        "show the whole field, in focus and evenly lit, or give its four corners."
+    )
+    for outline, polarity in _outlines(picture_bgr):
+        if isinstance(outline, PartOfField):
+            refusal = outline
+            continue
+        corners_px = orient_corners(outline.straight_corners_px)
+        camera = camera_through(known.board, corners_px, outline.lens)
+        fit = fit_to_lines(polarity * light, camera, known.board, outline.yards_apart, 0.4, known.lens)
+        if fit.convincing:
+            return finish(fit.camera, fit.error_px, known, polarity * light)
+    raise refusal
+
+
+def calibrate_from_corners(
+    picture_bgr: Picture,
+    corners_px: ArrayLike,
+    board: Board | None = None,
+    *,
+    camera_height_mm: float | None = None,
+    lens: LensProfile | None = None,
+) -> Calibration:
+    """The corners are where the goal lines meet the sidelines, in any order. They snap to the lines if they can."""
+    known = _known(picture_bgr, board, camera_height_mm, lens)
+    return fit_from_corners(in_light(brightness(picture_bgr)), check_corners(corners_px, _size(picture_bgr)), known)
+
+
+def _known(picture_bgr: Picture, board: Board | None, height_mm: float | None, lens: LensProfile | None) -> Known:
+    size = _size(picture_bgr)
+    if min(size) < SMALLEST_PICTURE_PX or max(size) > LARGEST_PICTURE_PX:
+        raise FieldNotFound(
+            f"No field can be measured in a picture of {size[0]} x {size[1]} pixels: "
+            f"each side must have {SMALLEST_PICTURE_PX} to {LARGEST_PICTURE_PX}."
+        )
+    if height_mm is not None and not 200 <= height_mm <= 10_000:
+        raise SkyjudgeError(f"A camera height of {height_mm:g} mm is out of range: it must be 200 to 10000 mm.")
+    return Known(board or ASSUMED_620, height_mm, lens and lens.for_picture(size))
+
+
+def _size(picture: Picture) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
+
+
+def _outlines(picture_bgr: Picture) -> Iterator[tuple[Outline | PartOfField, int]]:
+    """Everything that may be a field, the likeliest first, with +1 for light lines and -1 for dark."""
+    size = _size(picture_bgr)
+    for scale in dict.fromkeys(min(side_px / max(size), 1.0) for side_px in _SEARCH_SIZES_PX):
+        small = cv2.resize(picture_bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.uint8)
+        lens = Lens.centred(_size(small))
+        for polarity in (1, -1):
+            paint = polarity * brightness(small)
+            for ladder in find_ladders(find_ridges(paint), lens):
+                try:
+                    outline = find_outline(ladder, lens, small, paint)
+                except PartOfField as refusal:
+                    yield refusal, polarity
+                except FieldNotFound:
+                    continue
+                else:
+                    full_lens = Lens.centred(size, outline.lens.k1, outline.lens.k2)
+                    corners_px = (outline.straight_corners_px + 0.5) / scale - 0.5
+                    yield Outline(full_lens, corners_px, outline.yards_apart), polarity

@@ -1,0 +1,197 @@
+"""Measures the printed lines to a fraction of a pixel, near where a camera expects them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from scipy import ndimage, special
+from scipy.optimize import least_squares
+
+from calibration.board import Board
+from calibration.camera import Camera
+from calibration.lens import Floats
+from calibration.sampling import Mask, Plane, grid, peak_positions, sample
+
+ALONG, ACROSS = 0, 1
+"""The axis that a mark measures: a yard line fixes x, a sideline y."""
+
+_STEP_PX = 0.5
+_STATIONS_PER_YARD_LINE = 48
+_GAMMA = 1.8  # lenses blur light, at a gamma of 2.2; scaling and compression blur grey levels, at 1
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Points in the picture that are each known to lie on one printed line."""
+
+    px: Floats
+    places_mm: Floats
+    """Where on the board each was looked for. Only its `axis` coordinate is exact."""
+    axis: np.ndarray
+    px_per_mm: Floats
+    """Square to the line."""
+    clear: Mask
+    """False where the line was hidden or out of the picture."""
+
+    def __getitem__(self, chosen: Mask) -> "Marks":
+        return Marks(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    def __add__(self, other: "Marks") -> "Marks":
+        return Marks(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
+
+    def misses_px(self, camera: Camera) -> Floats:
+        rows = np.arange(len(self.px))
+        return (camera.locate(self.px) - self.places_mm)[rows, self.axis] * self.px_per_mm
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Short cuts through the picture, square to a printed line and centred where it is expected."""
+
+    places_mm: Floats
+    axis: int
+    centres_px: Floats
+    normals: Floats
+    px_per_mm: Floats
+    offsets_px: Floats
+    profiles: Plane
+    shown: Mask
+
+    @classmethod
+    def take(
+        cls, paint: Plane, camera: Camera, places_mm: Floats, axis: int, sign: int, reach_px: float, breadth_mm: float
+    ) -> "Cuts":
+        """They run the way of `sign` on `axis`. Each is averaged over `breadth_mm` of the line, against noise."""
+        forward_mm, along_mm = sign * np.eye(2)[axis], np.eye(2)[1 - axis]
+        centres = camera.project(places_mm)
+        forward, along = (
+            camera.project(places_mm + forward_mm) - centres,
+            camera.project(places_mm + along_mm) - centres,
+        )
+        normals = along[:, ::-1] * [-1, 1] / np.linalg.norm(along, axis=1, keepdims=True)
+        px_per_mm = (forward * normals).sum(axis=1)
+        normals *= np.sign(px_per_mm)[:, None]
+        steps = np.ceil(reach_px / _STEP_PX)
+        offsets = np.arange(-steps, steps + 1) * _STEP_PX
+        lines = centres[:, None] + offsets[:, None] * normals[:, None]
+        spread = np.linspace(-0.5, 0.5, 5) * breadth_mm
+        profiles = np.mean([sample(paint, lines + aside * along[:, None]) for aside in spread], axis=0)
+        return cls(
+            places_mm, axis, centres, normals, np.abs(px_per_mm), offsets, profiles, camera.lens.shows(centres, 1)
+        )
+
+    def peaks(self, response: np.ndarray, reach_px: float) -> tuple[Floats, Floats]:
+        """The offset and the height of each cut's strongest response within reach."""
+        within = np.abs(self.offsets_px) <= reach_px
+        offsets_px = self.offsets_px[within][0] + peak_positions(response[:, within]) * _STEP_PX
+        return offsets_px, response[:, within].max(axis=1)
+
+    def marks(self, offsets_px: Floats, clear: Mask) -> Marks:
+        px = self.centres_px + offsets_px[:, None] * self.normals
+        return Marks(px, self.places_mm, np.full(len(px), self.axis), self.px_per_mm, clear & self.shown)
+
+    def typical_profile(self, offsets_px: Floats) -> Floats:
+        """The median of the profiles, each centred on its own offset."""
+        columns = (self.offsets_px + offsets_px[:, None] - self.offsets_px[0]) / _STEP_PX
+        rows = np.broadcast_to(np.arange(len(columns))[:, None], columns.shape)
+        centred = sample(self.profiles, np.stack([columns, rows], axis=-1))
+        return np.median(centred[self.shown] if self.shown.any() else centred, axis=0)
+
+
+def in_light(grey: Plane) -> Plane:
+    """Grey levels as amounts of light, in which a blurred edge is halfway up where the sharp one was."""
+    return (255 * (grey / 255) ** _GAMMA).astype(np.float32)
+
+
+def line_contrasts(paint: Plane, camera: Camera, board: Board, reach_px: float) -> Floats:
+    """For each 10-yard line, how much brightness changes within reach of it, the same way all along it."""
+    cuts = cut_yard_lines(paint, camera, board, range(0, 101, 10), reach_px)
+    return np.ptp(np.median(cuts.profiles.reshape(11, _STATIONS_PER_YARD_LINE, -1), axis=1), axis=1)
+
+
+def measure_marks(paint: Plane, camera: Camera, board: Board, yards_apart: int, reach_px: float) -> Marks:
+    """The middles of the yard lines and the inner edges of the sidelines. In `paint` the lines are bright."""
+    # Goal lines, tens and fives may each be printed at a width of their own.
+    marks = _yard_lines(paint, camera, board, range(10, 100, 10), reach_px)
+    for yards in ([0], [100], range(5, 100, 10))[: 3 if yards_apart == 5 else 2]:
+        marks += _yard_lines(paint, camera, board, yards, reach_px)
+    for y_mm, outward in ((0.0, -1), (board.width_mm, 1)):
+        marks += _sideline(paint, camera, board, y_mm, outward, reach_px)
+    return marks
+
+
+def cut_yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Cuts:
+    xs = np.array(yards) * board.yard_mm
+    ys = np.linspace(0.02, 0.98, _STATIONS_PER_YARD_LINE) * board.width_mm
+    return Cuts.take(paint, camera, grid(xs, ys).reshape(-1, 2), ALONG, 1, reach_px, 0.7 * (ys[1] - ys[0]))
+
+
+def yard_px(camera: Camera, board: Board) -> float:
+    """A yard's mean length in the picture."""
+    ends = camera.project([(0, board.width_mm / 2), (board.length_mm, board.width_mm / 2)])
+    return float(np.linalg.norm(ends[1] - ends[0])) / 100
+
+
+def _yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Marks:
+    room_px = max(0.6 * yard_px(camera, board), 4.0)
+    cuts = cut_yard_lines(paint, camera, board, yards, reach_px + room_px)
+    rough_px, _ = cuts.peaks(_ridge(cuts.profiles, max(room_px / 5, 1.0)), reach_px)
+    typical = cuts.typical_profile(rough_px)
+    above_half = typical > (typical.max() + typical[[0, -1]].mean()) / 2
+    spread_px = max(above_half.sum() * _STEP_PX / 2.35, 0.7)
+
+    # Stripes and end zones differ on the two sides of a line, which would pull its peak to the brighter one.
+    from_line_px = cuts.offsets_px - rough_px[:, None]
+    before, after = (_mean_near(cuts.profiles, from_line_px, side * (2.5 * spread_px + 1)) for side in (-1, 1))
+    level = cuts.profiles - (after - before)[:, None] * special.ndtr(from_line_px / spread_px)
+    response = np.where(np.abs(from_line_px) < spread_px + 1, _ridge(level, spread_px), 0)
+    offsets_px, strength = cuts.peaks(response, reach_px + 1)
+    return cuts.marks(offsets_px, _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px))
+
+
+def _sideline(paint: Plane, camera: Camera, board: Board, y_mm: float, outward: int, reach_px: float) -> Marks:
+    # Halfway between the ticks that many covers have at every yard.
+    xs = (np.arange(100)[:, None] + [0.42, 0.58]).ravel() * board.yard_mm
+    places_mm = np.column_stack([xs, np.full_like(xs, y_mm)])
+    cuts = Cuts.take(paint, camera, places_mm, ACROSS, outward, reach_px + 8, 0.16 * board.yard_mm)
+    blur_px = max(yard_px(camera, board) / 22, 0.6)
+    slopes = ndimage.gaussian_filter1d(cuts.profiles, blur_px / _STEP_PX, order=1, mode="nearest")
+    rising, falling = cuts.peaks(slopes, reach_px), cuts.peaks(-slopes, reach_px)
+    sign, (offsets_px, strength) = (1, rising) if np.median(rising[1]) > 0.4 * np.median(falling[1]) else (-1, falling)
+    clear = _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px - _STEP_PX)
+    return cuts.marks(offsets_px + _thin_line_bias_px(cuts.offsets_px, sign * cuts.typical_profile(offsets_px)), clear)
+
+
+def _thin_line_bias_px(offsets_px: Floats, profile: Floats) -> float:
+    """Blur spreads a thin line, so that its steepest slope, at offset 0, lies short of its true edge. By how much?"""
+    near = (offsets_px > -4) & (offsets_px < 8)
+    offsets_px, profile = offsets_px[near], profile[near]
+    top = np.argmax(np.where((offsets_px > 0) & (offsets_px < 4), profile, -np.inf))
+    rise, fall = profile[top] - profile[:top].min(), profile[top] - profile[top:].min()
+    if rise <= 0 or fall < 0.5 * rise:
+        return 0.0
+
+    def misses(guess: Floats) -> Floats:
+        edge, width, blur = guess
+        steps = [special.ndtr((offsets_px - at) / blur) for at in (edge, edge + width)]
+        shapes = np.column_stack([np.ones_like(offsets_px), *steps])
+        levels = np.linalg.lstsq(shapes, profile)[0]
+        # A line narrower than the blur does not show its width. It is then taken to be nearly as wide as the blur.
+        return np.append((shapes @ levels - profile) / rise, 0.01 * (width - 2 * blur))
+
+    return float(least_squares(misses, [0.0, 2.0, 1.0], bounds=([-0.3, 0.5, 0.4], [1.5, 10, 4]), max_nfev=15).x[0])
+
+
+def _ridge(profiles: np.ndarray, spread_px: float) -> np.ndarray:
+    centred = profiles - profiles.mean(axis=1, keepdims=True)
+    return -ndimage.gaussian_filter1d(centred, spread_px / _STEP_PX, order=2, mode="nearest")
+
+
+def _mean_near(profiles: Plane, offsets_px: Floats, offset_px: float) -> Floats:
+    weights = np.exp(-((offsets_px - offset_px) ** 2)) + 1e-12
+    return (profiles * weights).sum(axis=1) / weights.sum(axis=1)
+
+
+def _like_the_rest(strength: Floats, shown: Mask) -> Mask:
+    typical = np.median(strength[shown]) if shown.any() else np.inf
+    return (strength > max(0.3 * typical, 1e-3)) & (strength < 3 * typical)

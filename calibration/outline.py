@@ -1,0 +1,176 @@
+"""From a ladder of lines to a field's outline: its two sidelines and its two goal lines.
+
+The work is done on a flat view, in which x counts rungs and y runs along them at the same scale.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import ndimage
+from scipy.optimize import least_squares
+
+from calibration.camera import Camera, transform
+from calibration.errors import FieldNotFound, PartOfField
+from calibration.ladder import Ladder
+from calibration.lens import Floats, Lens
+from calibration.pose import likely_focal_px
+from calibration.sampling import Picture, Plane, grid, sample
+
+_BIN_PX = 5
+_NARROWEST, _WIDEST = 0.28, 0.85  # a field's width over its length
+_SHEARS = np.linspace(-0.2, 0.2, 161)
+
+
+@dataclass(frozen=True)
+class Outline:
+    lens: Lens
+    straight_corners_px: Floats
+    """Where the goal lines meet the sidelines, in order round the field and starting along a sideline."""
+    yards_apart: int
+    """Between one printed line and the next."""
+
+
+def find_outline(ladder: Ladder, lens: Lens, picture_bgr: Picture, paint: Plane) -> Outline:
+    """`paint` is the picture's brightness, negated when the lines are dark."""
+    view = _flat_view(ladder, lens)
+    step = 1 / ladder.spacing_px
+    first, last = _strong_rungs(ladder)
+    low, high = _rung_ends(view, ladder, first, last)
+    view = _unsheared(view, paint, np.arange(first + 0.15, last, 0.37), np.arange(low - 1, high + 1, step))
+    low, high = _rung_ends(view, ladder, first, last)
+
+    columns = np.arange(first + 0.13, last, 0.137)
+    outward = np.arange(-0.05 * (high - low), 0.15 * (high - low), step / 2)
+    bottom, top = (_sideline(view, paint, columns, ys) for ys in (low - outward, high + outward))
+    start, gaps = _goal_lines(view, ladder, picture_bgr, bottom, top)
+    corners = [(start, bottom), (start + gaps, bottom), (start + gaps, top), (start, top)]
+    return Outline(view.lens, transform(view.homography, corners), 100 // gaps)
+
+
+def _flat_view(ladder: Ladder, lens: Lens) -> Camera:
+    """Evenly spaced lines give the horizon, and with it the plane, up to a stretch and a shear along them."""
+    thin = slice(None, None, len(ladder.px) // 1500 + 1)
+    px, rungs = ladder.px[thin], ladder.rungs[thin]
+
+    def rays(k1: float, k2: float, px: Floats) -> Floats:
+        offset = (px - lens.centre_px) / lens.half_diagonal_px
+        squared = (offset**2).sum(axis=-1)
+        return np.column_stack([offset, 1 + k1 * squared + k2 * squared**2])
+
+    def misses_px(guess: Floats) -> Floats:
+        seen = rays(guess[5], guess[6], px)
+        position = (seen @ guess[:3]) / (seen @ [guess[3], guess[4], 1])
+        return np.append((position - rungs) * ladder.spacing_px, guess[5:] / [0.3, 0.03])
+
+    plain = np.linalg.lstsq(rays(0, 0, px), rungs)[0]
+    fit = least_squares(misses_px, [*plain, 0, 0, 0, 0], loss="soft_l1", f_scale=0.5, x_scale="jac", max_nfev=30).x
+    bent = replace(lens, k1=float(fit[5]), k2=float(fit[6]))
+
+    # With a guess at the focal length, the y axis is the direction in the plane that is square to x.
+    focal = likely_focal_px(bent) / lens.half_diagonal_px
+    to_camera = np.array([focal, focal, 1])
+    horizon = np.array([fit[3], fit[4], 1])
+    across = np.cross(horizon * to_camera, fit[:3] * to_camera) / np.linalg.norm(horizon * to_camera) / to_camera
+    (centre_u, centre_v), scale = lens.centre_px, lens.half_diagonal_px
+    to_px = np.array([[scale, 0, centre_u], [0, scale, centre_v], [0, 0, 1]])
+    return Camera(to_px @ np.linalg.inv([fit[:3], across, horizon]), bent, (0.0, 0.0, 1.0))
+
+
+def _strong_rungs(ladder: Ladder) -> tuple[int, int]:
+    """The first and last of the well-marked rungs round the seed."""
+    numbers, counts = np.unique(ladder.rungs, return_counts=True)
+    strong = numbers[counts > 0.4 * np.median(counts[np.argsort(np.abs(numbers))[:5]])]
+    runs = np.split(strong, np.flatnonzero(np.diff(strong) > 3) + 1)
+    longest = max(runs, key=len)
+    if len(longest) < 6:
+        raise FieldNotFound
+    return int(longest[0]), int(longest[-1])
+
+
+def _coverage(view: Camera, ladder: Ladder, rungs: Floats, low: float, high: float) -> tuple[np.ndarray, Floats]:
+    """For each rung and each short stretch of y, whether a line was seen there; and the stretches' bounds."""
+    bounds = np.linspace(low, high, int(np.clip((high - low) * ladder.spacing_px / _BIN_PX, 8, 2000)))
+    rung_bounds = np.append(rungs - 0.5, rungs[-1] + 0.5)
+    counts = np.histogram2d(ladder.rungs, view.locate(ladder.px)[:, 1], [rung_bounds, bounds])[0]
+    return counts >= 2, bounds
+
+
+def _rung_ends(view: Camera, ladder: Ladder, first: int, last: int) -> tuple[float, float]:
+    middle = view.locate(ladder.middle_px)[1]
+    seen, bounds = _coverage(view, ladder, np.arange(first, last + 1.0), middle - 20, middle + 20)
+    marked = np.flatnonzero(ndimage.median_filter(seen.mean(axis=0), 3) > 0.45)
+    if len(marked) < 12 or bounds[marked[-1]] - bounds[marked[0]] < 2:
+        raise FieldNotFound
+    return float(bounds[marked[0]]), float(bounds[marked[-1] + 1])
+
+
+def _unsheared(view: Camera, paint: Plane, xs: Floats, ys: Floats) -> Camera:
+    """The view in which the edges that run the length of the field are level."""
+    slopes = ndimage.gaussian_filter1d(sample(paint, view.project(grid(xs, ys))), 1.5, order=1)
+    slopes = np.sign(slopes) * np.sqrt(np.abs(slopes))  # many columns that agree count for more than one bright one
+    shifts = np.round(np.outer(_SHEARS, xs - xs.mean()) / (ys[1] - ys[0])).astype(int)
+    margin = np.abs(shifts).max()
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(slopes, [(0, 0), (margin, margin)]), len(ys), axis=1)
+    sharpness = [np.sum(windows[np.arange(len(xs)), margin + shift].mean(axis=0) ** 4) for shift in shifts]
+    shear = _SHEARS[np.argmax(sharpness)]
+    return replace(view, homography=view.homography @ [[1, 0, 0], [shear, 1, -shear * xs.mean()], [0, 0, 1]])
+
+
+def _sideline(view: Camera, paint: Plane, xs: Floats, outward_ys: Floats) -> float:
+    """The y of the first edge, going outward, that runs most of the field's length."""
+    px = view.project(grid(xs, outward_ys))
+    slopes = ndimage.gaussian_filter1d(sample(paint, px), 1.5, order=1)
+    shown = view.lens.shows(px).mean(axis=0)
+    # A sideline is normally painted like the yard lines. Failing that, it is where the ground changes the other way.
+    rises, falls = (
+        np.percentile(ndimage.maximum_filter1d(sign * slopes, 5), 35, axis=0) * (shown > 0.7) for sign in (1, -1)
+    )
+    noise = np.median(np.abs(slopes))
+    for edges in (rises, falls):
+        threshold = max(0.3 * edges.max(), 0.12 * max(rises.max(), falls.max()), 2.5 * noise, 0.3)
+        stretches, count = ndimage.label(edges > threshold)
+        if count:
+            return float(np.average(outward_ys, weights=edges**2 * (stretches == 1)))
+    raise PartOfField if shown.min() < 0.7 else FieldNotFound
+
+
+def _goal_lines(view: Camera, ladder: Ladder, picture_bgr: Picture, bottom: float, top: float) -> tuple[int, int]:
+    """The rung of one goal line, and how many rungs on the other is."""
+    rungs = np.arange(-32.0, 33.0)
+    seen, bounds = _coverage(view, ladder, rungs, bottom, top)
+    shown = view.lens.shows(view.project(grid(rungs, bounds[1:])), 2).mean(axis=1)
+    presence = np.clip((seen.mean(axis=1) / np.maximum(shown, 0.3) - 0.15) / 0.35, 0, 1)
+
+    gaps = 20 if presence.sum() > 15.5 or top - bottom > 10 * _WIDEST else 10
+    if not _NARROWEST < (top - bottom) / gaps < _WIDEST:
+        raise FieldNotFound
+    # End lines can fall in step with the yard lines and goal lines can be faint, so counting is not enough:
+    # of the stretches with about the most lines, the field is the one whose ends look most like its middle.
+    totals = np.convolve(np.where(shown < 0.3, 0.7, presence), np.ones(gaps + 1), "valid")
+    starts = np.flatnonzero(totals > totals.max() - 1.2)
+    oddness = _oddness(view, picture_bgr, rungs, bottom, top, presence)
+    start = max(starts, key=lambda start: totals[start] - oddness[start : start + gaps].sum())
+
+    if shown[start : start + gaps + 1].min() < 0.7:
+        raise PartOfField
+    if presence[start + 1 : start + gaps].mean() < 0.8:
+        raise PartOfField if presence.sum() > 6 else FieldNotFound
+    return int(rungs[start]), gaps
+
+
+def _oddness(view: Camera, picture_bgr: Picture, rungs: Floats, bottom: float, top: float, presence: Floats) -> Floats:
+    """How unlike the field each strip between two rungs looks: from 0 for a typical strip to 1.5 for an end zone."""
+    xs = (rungs[:-1, None] + np.linspace(0.12, 0.88, 12)).ravel()
+    px = view.project(grid(xs, np.linspace(bottom, top, 122)[1:-1]))
+    colours = np.log(sample(picture_bgr, px) + 20).reshape(len(rungs) - 1, 12, -1, 3)
+    shown = view.lens.shows(px).reshape(len(rungs) - 1, -1).mean(axis=1)
+    looks = colours.mean(axis=1)
+
+    # Each strip is held against the ones two and four further in, which share its stripe and nearly its light.
+    middle = np.average(np.arange(len(rungs)), weights=presence + 1e-9)
+    strips = np.arange(len(looks))
+    inward = np.where(strips < middle, 1, -1)
+    others = [np.clip(strips + inward * apart, 0, strips[-1]) for apart in (2, 4)]
+    difference = np.min([np.sqrt(np.abs(looks - looks[other])).mean(axis=(1, 2)) for other in others], axis=0)
+    typical = np.median(difference[np.abs(strips - middle) < 5]) + 0.02
+    return np.where(shown < 0.3, 0.6, np.clip(difference / typical - 1, 0, 1.5))
