@@ -78,6 +78,8 @@ class Play:
     """Overrules the QB that the formation suggests."""
     ball_mm: tuple[float, float] | None = None
     """For an onside kick, the middle of the ball where it came to rest."""
+    width_error_mm: float = 0.0
+    """95% bound on the board's width, where it was neither given nor measured."""
     assumed: tuple[str, ...] = ()
     """One sentence for each thing that was not given and had to be assumed."""
 

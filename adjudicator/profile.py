@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from adjudicator.game.settings import ClockRules, GameRules
 from adjudicator.settings import Settings
 
 Yards = Annotated[float, Field(ge=0, le=100)]
@@ -47,12 +48,11 @@ class Passing(Settings):
     white_stick_mm: Millimetres = 73.0
     red_stick_mm: Millimetres = 36.5
     magnet_ball_mm: Annotated[float, Field(gt=0, le=50)] = 8
-    stops: Annotated[int, Field(ge=0, le=10)] = 1
 
 
 class Kicking(Settings):
     kickoff_yd: Annotated[float, Field(ge=0, le=50)] = 30
-    receiving_line_yd: Annotated[float, Field(ge=0, le=100)] = 50
+    receiving_line_yd: Yards = 50
     men_on_receiving_line: Men = 5
     punt_yd: Yards = 45
     punter_depth_yd: Yards = 15
@@ -81,3 +81,5 @@ class Profile(Settings):
     passing: Passing = Passing()
     kicking: Kicking = Kicking()
     pivots: Pivots = Pivots()
+    game: GameRules = GameRules()
+    clocks: ClockRules = ClockRules()

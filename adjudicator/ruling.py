@@ -21,7 +21,6 @@ class Kind(StrEnum):
     STACKING = "stacking"
     INELIGIBLE_CARRIER = "ineligible_carrier"
     PLAYER_COUNT = "player_count"
-    KICK_FORMATION = "kick_formation"
     # How a play ends
     TACKLE = "tackle"
     SACK = "sack"
@@ -49,6 +48,8 @@ class Kind(StrEnum):
     ILLEGAL_PASS = "illegal_pass"
     PASS_INTERFERENCE = "pass_interference"
     LEAD_BLOCKING = "lead_blocking"
+    PIVOT = "pivot"
+    """Who was moved while the board was off. No fault in itself."""
     ILLEGAL_PIVOT = "illegal_pivot"
     PIVOT_CREEP = "pivot_creep"
 

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from api.cli.backup import backup, restore
+from api.cli.judge import judge
+from api.cli.simulate import simulate
 from calibration.errors import SkyjudgeError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -28,8 +30,10 @@ def skyjudge(
 
 
 # Commands, in the order of `skyjudge --help`: app.command()(name)
+app.command()(judge)
 app.command()(backup)
 app.command()(restore)
+app.command()(simulate)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

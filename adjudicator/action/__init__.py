@@ -1,0 +1,1 @@
+"""The rules that hold from the snap until the play is over."""

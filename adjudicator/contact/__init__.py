@@ -1,0 +1,1 @@
+"""Who touches whom, when, and with which part of the base."""

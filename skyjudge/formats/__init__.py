@@ -1,0 +1,1 @@
+"""The files that skyjudge reads and writes: plays, tracks, rulings and rule profiles."""

@@ -1,0 +1,242 @@
+"""PLAY.json: what the referee knows and the camera cannot."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from adjudicator.play import Call, Direction, Outcome, Play, Stop
+from adjudicator.ruling import Point
+from calibration.board import Board
+from calibration.errors import SkyjudgeError
+from skyjudge.formats.text import MEGABYTE, read_text
+from skyjudge.formats.validation import first_problem
+
+VERSION = 1
+ASSUMED_LENGTH_MM, ASSUMED_WIDTH_MM = 750.0, 420.0
+ASSUMED_SCALE_ERROR = 0.15
+"""Boards that are sold as a 620 have from 640 to 760 mm between the goal lines."""
+_ASSUMED_WIDTH_ERROR = 0.15
+
+FindPlayer = Callable[[Point, int | None], int]
+"""The track under a tap: at the snap (None), or at the stop with this index."""
+Locate = Callable[[Point], Point]
+
+
+def _word(value: Any) -> Any:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    # "1,270" could be a thousand or one, so only other decimal commas are taken.
+    return value.replace(",", ".") if isinstance(value, str) and re.fullmatch(r"\s*\d+,\d\d?\s*", value) else value
+
+
+Number = Annotated[float, BeforeValidator(_number)]
+Coordinate = Annotated[Number, Field(ge=-100_000, le=100_000)]
+Pair = tuple[Coordinate, Coordinate]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_keys(cls, data: Any) -> Any:
+        """Keys in any letter case. A null is as good as no key."""
+        if not isinstance(data, dict):
+            return data
+        plain = {re.sub(r"[\s-]+", "_", _word(str(key))): value for key, value in data.items()}
+        if len(plain) < len(data):
+            raise ValueError("has the same key twice")
+        return {key: value for key, value in plain.items() if value is not None}
+
+
+class Who(_Part):
+    px: Pair | None = None
+    player: Annotated[int, BeforeValidator(_number), Field(ge=0)] | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.px is None) == (self.player is None):
+            raise ValueError('should have either "px" or "player"')
+        return self
+
+
+class Where(_Part):
+    px: Pair | None = None
+    mm: Pair | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.px is None) == (self.mm is None):
+            raise ValueError('should have either "px" or "mm"')
+        return self
+
+
+class FieldSize(_Part):
+    length_mm: Annotated[Number, Field(ge=200, le=3000)] | None = None
+    width_mm: Annotated[Number, Field(ge=100, le=2000)] | None = None
+    end_zone_yd: Annotated[Number, Field(ge=0, le=30)] = 10
+    hash_marks_mm: Pair | None = None
+    camera_height_mm: Annotated[Number, Field(ge=200, le=10_000)] | None = None
+    scale_error: Annotated[Number, Field(ge=0, le=1)] = 0
+
+
+class StopEntry(_Part):
+    outcome: Annotated[Outcome, BeforeValidator(_word)]
+    carrier: Who | None = None
+    interceptor: Who | None = None
+    ball: Where | None = None
+
+
+class PlayFile(_Part):
+    version: int = VERSION
+    field: FieldSize = FieldSize()
+    line_of_scrimmage: Annotated[Number, Field(ge=0, le=100)]
+    direction: Annotated[Direction, BeforeValidator(_word)]
+    to_go: Annotated[Number, Field(ge=0, le=100)] | None = None
+    call: Annotated[Call, BeforeValidator(_word)] = Call.RB
+    carrier: Who | None = None
+    stops: Annotated[tuple[StopEntry, ...], Field(max_length=20)] = ()
+    center: Who | None = None
+    quarterback: Who | None = None
+    ball: Where | None = None
+    note: str = ""
+
+    @field_validator("version")
+    @classmethod
+    def _not_newer(cls, version: int) -> int:
+        if version > VERSION:
+            raise ValueError("needs a newer skyjudge")
+        return version
+
+    def board(self) -> Board:
+        size = self.field
+        length_mm = size.length_mm or ASSUMED_LENGTH_MM
+        width_mm = size.width_mm or ASSUMED_WIDTH_MM * length_mm / ASSUMED_LENGTH_MM
+        scale_error = size.scale_error if size.length_mm else ASSUMED_SCALE_ERROR
+        return Board(length_mm, width_mm, size.end_zone_yd, size.hash_marks_mm, scale_error)
+
+    def resolve(
+        self, board: Board | None = None, find_player: FindPlayer | None = None, locate: Locate | None = None
+    ) -> Play:
+        """The play with its taps turned into tracks and millimetres. `board` is the one that the camera measured."""
+
+        def player(who: Who | None, stop: int | None = None) -> int | None:
+            if who is None or who.px is None:
+                return who and who.player
+            if find_player is None:
+                raise SkyjudgeError('Without a picture a tap names nobody: give each man as {"player": NUMBER}.')
+            return find_player(who.px, stop)
+
+        def place(where: Where | None) -> Point | None:
+            if where is None or where.px is None:
+                return where and where.mm
+            if locate is None:
+                raise SkyjudgeError('Without a picture a tap is no place: give the ball as {"mm": [X, Y]}.')
+            return locate(where.px)
+
+        is_width_known = board is not None or self.field.width_mm is not None
+        board = board or self.board()
+        return Play(
+            board=board,
+            los_yd=self.line_of_scrimmage,
+            direction=self.direction,
+            to_go_yd=10 if self.to_go is None else self.to_go,
+            call=self.call,
+            carrier=player(self.carrier),
+            stops=tuple(
+                Stop(stop.outcome, player(stop.carrier, index), player(stop.interceptor, index), place(stop.ball))
+                for index, stop in enumerate(self.stops)
+            ),
+            center=player(self.center),
+            quarterback=player(self.quarterback),
+            ball_mm=place(self.ball),
+            width_error_mm=0 if is_width_known else _ASSUMED_WIDTH_ERROR * board.width_mm,
+            assumed=self._assumptions(is_width_known),
+        )
+
+    def _assumptions(self, is_width_known: bool) -> tuple[str, ...]:
+        sentences = {
+            f"The board was taken for a 620, {ASSUMED_LENGTH_MM:g} mm between the goal lines.": self.field.length_mm,
+            f"The field was taken to be {self.board().width_mm:.0f} mm wide.": is_width_known,
+            "The distance to go was taken to be 10 yards.": self.to_go is not None or self.call.is_kick,
+            "The call was taken to be a running back's.": "call" in self.model_fields_set,
+        }
+        return tuple(sentence for sentence, was_given in sentences.items() if not was_given)
+
+
+def read_play_file(path: Path) -> PlayFile:
+    try:
+        data = json.loads(read_text(path, MEGABYTE), object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise SkyjudgeError(f"{path.name}, line {error.lineno}: this is not valid JSON ({error.msg}).") from None
+    except RecursionError:
+        raise SkyjudgeError(f"{path.name} is nested too deeply to be a play.") from None
+    except ValueError as error:
+        raise SkyjudgeError(f"{path.name}: {error}.") from None
+    return parse_play(data, path.name)
+
+
+def parse_play(data: object, source: str = "The play") -> PlayFile:
+    try:
+        return PlayFile.model_validate(_with_kickoff_defaults(data))
+    except ValidationError as error:
+        raise SkyjudgeError(f"{source}: {first_problem(error, PlayFile)[1]}.") from None
+
+
+def play_to_json(play: Play) -> dict[str, Any]:
+    """A PLAY.json that needs no picture."""
+
+    def who(number: int | None) -> Who | None:
+        return None if number is None else Who(player=number)
+
+    def where(point: Point | None) -> Where | None:
+        return None if point is None else Where(mm=point)
+
+    board = play.board
+    file = PlayFile(
+        field=FieldSize(
+            length_mm=board.length_mm,
+            width_mm=board.width_mm,
+            end_zone_yd=board.end_zone_yd,
+            hash_marks_mm=board.hash_marks_mm,
+            scale_error=board.scale_error,
+        ),
+        line_of_scrimmage=play.los_yd,
+        direction=play.direction,
+        to_go=play.to_go_yd,
+        call=play.call,
+        carrier=who(play.carrier),
+        stops=tuple(
+            StopEntry(
+                outcome=one.outcome, carrier=who(one.carrier), interceptor=who(one.interceptor), ball=where(one.ball_mm)
+            )
+            for one in play.stops
+        ),
+        center=who(play.center),
+        quarterback=who(play.quarterback),
+        ball=where(play.ball_mm),
+    )
+    return file.model_dump(mode="json", exclude_none=True, exclude={"note"})
+
+
+def _with_kickoff_defaults(data: object) -> object:
+    """A kickoff has no line of scrimmage, and its direction shows in the formation."""
+    if isinstance(data, dict) and _word(data.get("call")) in (Call.KICKOFF, Call.ONSIDE):
+        return {"line_of_scrimmage": 50, "direction": Direction.RIGHT} | data
+    return data
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if data.setdefault(key, value) != value:
+            raise ValueError(f"{key[:40]!r} is given twice, with different values")
+    return data
