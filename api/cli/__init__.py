@@ -9,6 +9,7 @@ import typer
 from api.cli.backup import backup, restore
 from api.cli.judge import judge
 from api.cli.simulate import simulate
+from api.cli.train import train
 from calibration.errors import SkyjudgeError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -34,6 +35,7 @@ app.command()(judge)
 app.command()(backup)
 app.command()(restore)
 app.command()(simulate)
+app.command()(train)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,50 @@
+"""The pictures that the two networks see, and the layout of their answers. Training and refereeing share these."""
+
+import cv2
+import numpy as np
+
+PLAN_MM = 1.25
+"""The size of a pixel in the detector's top view of the board."""
+KEYPOINT_MM = 10.0
+"""The detector's keypoints are a base's centre, a point this far ahead of it, and a point this far out at twice its
+heading. The last gives the base's axis even where front cannot be told from back."""
+
+CROP_MM = 0.7
+CROP_SIZE = (64, 48)
+"""Along the base and across it."""
+
+EDGES = slice(0, 4)
+"""Front, rear, left and right, in mm from the crop's centre along the base's own axes."""
+TURN = 4
+NOSE = 5
+OUTLINE = slice(0, 6)
+REACH = slice(6, 18)
+MEASURES = slice(0, 18)
+SPREADS = slice(18, 36)
+"""The mean absolute error that the network expects of each measure."""
+LEAN = slice(36, 38)
+JERSEY = slice(38, 41)
+KIND = slice(41, 44)
+"""Log odds of NOBODY, STANDING and FALLEN."""
+FACING = 44
+"""Log odds that the figure faces along the crop, and not against it."""
+ANSWERS = 45
+NOBODY, STANDING, FALLEN = range(3)
+
+
+def crop_axes(heading_deg: np.ndarray, mirrored: np.ndarray) -> np.ndarray:
+    """For each crop, the 2 x 2 matrix whose columns are its forward and its left on the board."""
+    cosine, sine, hand = np.cos(np.radians(heading_deg)), np.sin(np.radians(heading_deg)), np.where(mirrored, -1, 1)
+    return np.stack([cosine, -sine * hand, sine, cosine * hand], axis=-1).reshape(-1, 2, 2)
+
+
+def crop_maps(centres_px: np.ndarray, pixels_per_mm: np.ndarray) -> np.ndarray:
+    """The 2 x 3 maps from crops to a picture, given how a step along each crop's axes moves in the picture."""
+    linear = pixels_per_mm * CROP_MM
+    corner = centres_px - linear @ ((np.array(CROP_SIZE) - 1) / 2)
+    return np.concatenate([linear, corner[..., None]], axis=-1)
+
+
+def cut(picture: np.ndarray, crop_map: np.ndarray) -> np.ndarray:
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, crop_map, CROP_SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -1,0 +1,69 @@
+"""Whether a hand is over the field: something large that differs from the usual view and reaches in from outside."""
+
+import cv2
+import numpy as np
+
+from calibration.result import Calibration
+from vision.top_view import MARGIN_MM, TopView
+
+PIXEL_MM = 5.0
+WRIST = np.ones((5, 5), np.uint8)
+"""Anything thinner is a figure, a stick or a shifted line."""
+LEAST_AREA_MM2 = 2500.0
+LEAST_ON_FIELD_MM2 = 300.0
+MEMORY_S = 0.7
+LEFT_LYING_S = 6.0
+"""What has not stirred for this long is no hand."""
+
+
+class HandWatch:
+    def __init__(self, calibration: Calibration) -> None:
+        self._view = TopView(calibration, PIXEL_MM)
+        self._usual = np.empty(0, np.float32)
+        self._last = np.zeros(self._view.size[::-1], np.uint8)
+        self._time_s = self._stirred_s = 0.0
+
+    def update(self, picture: np.ndarray, time_s: float) -> bool:
+        view = self._view.of(picture).astype(np.float32)
+        if not self._usual.size:
+            self._usual, self._time_s = view.copy(), time_s
+        view *= float(np.median((self._usual[::4, ::4, 1] + 1) / (view[::4, ::4, 1] + 1)))
+        excess = cv2.scaleAdd(self._usual, -0.14, cv2.absdiff(view, self._usual))
+        blue, green, red = cv2.split(excess)
+        changed = (cv2.max(cv2.max(blue, green), red) > 12).astype(np.uint8)
+        arms = self._arms(cv2.morphologyEx(changed, cv2.MORPH_OPEN, WRIST), view)
+        if not arms.any() or cv2.countNonZero(arms ^ self._last) > 0.03 * cv2.countNonZero(arms):
+            self._stirred_s, self._last = time_s, arms
+        elif time_s - self._stirred_s > LEFT_LYING_S:
+            self._usual = view.copy()
+        cv2.accumulateWeighted(
+            view, self._usual, min((time_s - self._time_s) / MEMORY_S, 1), 1 - cv2.dilate(arms, WRIST)
+        )
+        self._time_s, margin = time_s, round(MARGIN_MM / PIXEL_MM)
+        return cv2.countNonZero(arms[margin:-margin, margin:-margin]) * PIXEL_MM**2 > LEAST_ON_FIELD_MM2
+
+    def _arms(self, changed: np.ndarray, view: np.ndarray) -> np.ndarray:
+        arms = np.zeros_like(changed)
+        if not changed.any():
+            return arms
+        # A sleeve the colour of the frame or the boundary is cut in two by them.
+        count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(changed, WRIST, iterations=2))
+        for label in range(1, count):
+            left, top, width, height, _ = boxes[label]
+            blob = changed * (labels == label)
+            from_outside = min(left, top) == 0 or left + width == changed.shape[1] or top + height == changed.shape[0]
+            if from_outside and cv2.countNonZero(blob) * PIXEL_MM**2 > LEAST_AREA_MM2:
+                if self._has_left(blob, view):
+                    np.copyto(self._usual, view, where=cv2.dilate(blob, WRIST)[..., None] > 0)
+                else:
+                    arms |= blob
+        return arms
+
+    def _has_left(self, blob: np.ndarray, view: np.ndarray) -> bool:
+        """The blob's outline is in the usual view and not in this one, as when a hand was there at the start."""
+        ring = np.ones((3, 3), np.uint8)
+        outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, ring)
+        now, usually = (
+            sum(cv2.mean(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, ring), outline)) for each in (view, self._usual)
+        )
+        return now < 0.75 * usually

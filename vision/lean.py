@@ -1,0 +1,49 @@
+"""The camera's height, from how far the figures seem to lean away from it.
+
+Seen from straight above, the printed lines look the same from any height.
+"""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from calibration.result import Calibration
+from vision.measurer import Reading
+
+LEAN_NOISE = 0.07
+LEAST_ERROR = 0.15
+"""Figures differ in height and stoop from those that the network knows, however many are averaged."""
+INDEPENDENT_READINGS = 30
+"""The same men are read again and again, so more readings than this add nothing to the certainty."""
+
+
+class HeightGauge:
+    def __init__(self, calibration: Calibration) -> None:
+        self._first = calibration
+        self._samples: deque[np.ndarray] = deque(maxlen=200)
+        self._log_ratios = np.linspace(-1.2, 1.2, 97)
+        first_mm = calibration.camera.position_mm[2]
+        cameras = [calibration.camera.with_height(first_mm * math.exp(each)) for each in self._log_ratios]
+        self._positions = np.array([camera.position_mm for camera in cameras])[:, None]
+
+    @property
+    def needed(self) -> bool:
+        return self._first.height_error > LEAST_ERROR
+
+    def refined(self, blind_readings: list[Reading]) -> Calibration:
+        """The calibration, in the light of these readings and those before."""
+        self._samples.extend(
+            np.r_[each.pose[:2], each.lean] for each in blind_readings if each.present and not each.fallen
+        )
+        if not self._samples:
+            return self._first
+        samples = np.array(self._samples)
+        expected = (samples[:, :2] - self._positions[..., :2]) / self._positions[..., 2:]
+        misfit = 3 * np.log1p(((expected - samples[:, 2:]) / LEAN_NOISE) ** 2 / 5).sum(axis=(1, 2))
+        misfit *= min(1, INDEPENDENT_READINGS / len(samples))
+        misfit += (self._log_ratios / (math.log1p(self._first.height_error) / 1.96)) ** 2 / 2
+        belief = np.exp(misfit.min() - misfit)
+        mean = np.average(self._log_ratios, weights=belief)
+        error = 1.96 * math.sqrt(np.average((self._log_ratios - mean) ** 2, weights=belief))
+        return self._first.with_height(self._first.camera.position_mm[2] * math.exp(mean), max(error, LEAST_ERROR))

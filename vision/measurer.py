@@ -1,0 +1,108 @@
+"""Measuring every base to a fraction of a pixel, in one batch, from crops cut where they are expected."""
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.special import softmax
+
+from calibration.camera import Camera
+from vision import crops
+from vision.networks import load_network
+
+MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12
+UNMEASURED_MM = 10.0
+FACING_PRIOR = 1.8
+"""The log odds of facing forwards that the network learnt from its training set, and not from the crop."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one frame says of one base. A spread is the mean absolute error expected."""
+
+    pose: np.ndarray
+    """x, y and heading."""
+    size: np.ndarray
+    """Length, width and nose."""
+    spread: np.ndarray
+    """Of the front, rear, left and right edges, the heading and the nose."""
+    reach: np.ndarray
+    reach_spread: np.ndarray
+    lean: np.ndarray
+    """How far an upright thing here seems to lean along x and y, for each mm of its height."""
+    jersey: np.ndarray
+    kind: np.ndarray
+    """The chances of NOBODY, STANDING and FALLEN."""
+    facing: np.ndarray
+    """The evidence, as log odds, that the heading points out of the front."""
+
+    @property
+    def present(self) -> bool:
+        return bool(self.kind[crops.NOBODY] < 0.5)
+
+    @property
+    def fallen(self) -> bool:
+        return bool(self.kind[crops.FALLEN] > self.kind[crops.STANDING])
+
+    def turned_round(self) -> "Reading":
+        """The same base with its other end for the front. Nose and reach were not measured that way round."""
+        spread = self.spread[[1, 0, 3, 2, 4, 5]] + (0, 0, 0, 0, 0, UNMEASURED_MM)
+        pose, reach_spread = self.pose + (0, 0, 180), self.reach_spread + UNMEASURED_MM
+        return replace(self, pose=pose, spread=spread, reach_spread=reach_spread, facing=-self.facing)
+
+
+class Measurer:
+    def __init__(self, camera: Camera, models: Path) -> None:
+        self.camera = camera
+        self._network = load_network(models / "measurer.onnx", crops.ANSWERS)
+
+    def cut(self, picture: np.ndarray, poses: np.ndarray) -> np.ndarray:
+        """A crop for each row of x, y and heading."""
+        axes = crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool))
+        centre, *steps = self.camera.project(poses[:, :2] + np.array([0 * axes[..., 0], axes[..., 0], axes[..., 1]]))
+        maps = crops.crop_maps(centre, np.stack([step - centre for step in steps], axis=-1))
+        return np.array([crops.cut(picture, each) for each in maps])
+
+    def measure(
+        self, picture: np.ndarray, poses: np.ndarray, *, twice: bool = True, blind: bool = False
+    ) -> list[Reading]:
+        """`twice` also looks at each crop's mirror image. `blind` withholds the lean, so that it is read instead."""
+        if not len(poses):
+            return []
+        axes = crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool))
+        *foot, height = self.camera.position_mm
+        lean = np.einsum("nij,ni->nj", axes, (poses[:, :2] - foot) / height)
+        pictures, leans = self.cut(picture, poses), np.c_[lean, np.ones(len(poses))] * (not blind)
+        if twice:
+            pictures, leans = np.concatenate([pictures, pictures[:, ::-1]]), np.concatenate([leans, leans * (1, -1, 1)])
+        answers = self._network.run(None, {"crops": pictures, "leans": leans.astype(np.float32)})[0].astype(float)
+        if twice:
+            answers = (answers[: len(poses)] + _unmirrored(answers[len(poses) :])) / 2
+        return _readings(answers, poses, axes)
+
+
+def _unmirrored(answers: np.ndarray) -> np.ndarray:
+    order = np.r_[0, 1, 3, 2, crops.TURN, crops.NOSE, MIRRORED_REACH]
+    answers = answers[:, np.r_[order, order + crops.SPREADS.start, crops.SPREADS.stop : crops.ANSWERS]]
+    answers[:, [2, 3, crops.TURN, crops.LEAN.start + 1]] *= -1
+    return answers
+
+
+def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray) -> list[Reading]:
+    front, rear, left, right = answers[:, crops.EDGES].T
+    heading = poses[:, 2] + answers[:, crops.TURN]
+    own_axes = crops.crop_axes(heading, np.zeros(len(poses), bool))
+    centres = poses[:, :2] + np.einsum("nij,jn->ni", own_axes, [(front + rear) / 2, (left + right) / 2])
+    spreads = answers[:, crops.SPREADS]
+    columns = Reading(
+        pose=np.c_[centres, heading % 360],
+        size=np.c_[front - rear, left - right, answers[:, crops.NOSE]],
+        spread=spreads[:, crops.OUTLINE],
+        reach=answers[:, crops.REACH],
+        reach_spread=spreads[:, crops.REACH],
+        lean=np.einsum("nij,nj->ni", axes, answers[:, crops.LEAN]),
+        jersey=answers[:, crops.JERSEY].clip(0, 255),
+        kind=softmax(answers[:, crops.KIND], axis=1),
+        facing=answers[:, crops.FACING] - FACING_PRIOR,
+    )
+    return [Reading(*row) for row in zip(*(getattr(columns, field.name) for field in fields(Reading)), strict=True)]

@@ -1,0 +1,97 @@
+"""Which men are the offense: from where they line up and what they wear. No colour is known beforehand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from adjudicator.geometry import outline
+from adjudicator.snapshot import Doubt, Player, Snapshot, Team
+from calibration.board import Board
+
+ALIKE_LEVELS = 12.0
+"""Jerseys of one team differ by this much at least, through light and shade."""
+LEAST_SQUAD = 7
+
+
+@dataclass(frozen=True)
+class Formation:
+    los_mm: float
+    direction_sign: int
+    sure: bool
+
+
+def teams_by_jersey(jerseys: Sequence[np.ndarray]) -> list[Team]:
+    """Split the jerseys in two. The defense's are nearer to white: "dark" may be yellow."""
+    if len(jerseys) < 2:
+        return [Team.OFFENSE] * len(jerseys)
+    colours = np.array(jerseys, float)
+    whiteness = colours.min(axis=1) + colours.mean(axis=1) / 2
+    light = whiteness > np.median(whiteness)
+    for _ in range(4):
+        if light.any() and not light.all():
+            light = _lightness(colours, colours[~light], colours[light]) > 0
+    return [Team.DEFENSE if each else Team.OFFENSE for each in light]
+
+
+def _lightness(colours: np.ndarray, offense: np.ndarray, defense: np.ndarray) -> np.ndarray:
+    """Log odds that each colour is the defense's."""
+    dark, light = np.median(offense, axis=0), np.median(defense, axis=0)
+    axis = (light - dark) / (np.linalg.norm(light - dark) + 1e-9)
+    scatter = max(ALIKE_LEVELS, 1.5 * float(np.median(abs(np.r_[offense - dark, defense - light] @ axis))))
+    return (colours - (dark + light) / 2) @ (light - dark) / scatter**2
+
+
+def assign_teams(snapshots: Sequence[Snapshot], los_mm: float, direction_sign: int) -> list[Snapshot]:
+    """Give every man one team for the whole play, from the formation before the snap."""
+    if not snapshots:
+        return []
+    snap = next((index for index, each in enumerate(snapshots) if each.running), len(snapshots) - 1)
+    lined_up = next((each for each in snapshots[snap::-1] if not each.hands), snapshots[snap]).players
+    everyone = {player.id: player for snapshot in snapshots for player in snapshot.players if player.jersey_rgb}
+    depths_mm = {man.id: (man.x_mm - los_mm) * direction_sign for man in lined_up if man.id in everyone}
+    teams = _teams(everyone, depths_mm)
+    return [
+        replace(each, players=tuple(_in_team(man, teams.get(man.id)) for man in each.players)) for each in snapshots
+    ]
+
+
+def _teams(everyone: dict[int, Player], depths_mm: dict[int, float]) -> dict[int, tuple[Team, bool]]:
+    """Each man's team, and whether it is in doubt."""
+    colours = np.array([man.jersey_rgb for man in everyone.values()], float).reshape(-1, 3)
+    depths = np.array([depths_mm.get(number, 0.0) for number in everyone])
+    offense, defense = depths < 0, depths > 0
+    if min(offense.sum(), defense.sum()) < LEAST_SQUAD:
+        # The line does not part two teams, as at a kickoff.
+        by_jersey = teams_by_jersey(list(colours))
+        return {number: (team, False) for number, team in zip(everyone, by_jersey, strict=True)}
+    # Only a plain jersey outweighs a place, and only when the count says that somebody is on the wrong side.
+    weight = np.where((offense if offense.sum() > defense.sum() else defense) & (offense.sum() != defense.sum()), 5, 12)
+    odds = _lightness(colours, colours[offense], colours[defense]).clip(-8, 8) + weight * (depths / 8).clip(-1, 1)
+    return {
+        number: (Team.DEFENSE if each > 0 else Team.OFFENSE, bool(abs(each) < 3.5))
+        for number, each in zip(everyone, odds, strict=True)
+    }
+
+
+def _in_team(player: Player, verdict: tuple[Team, bool] | None) -> Player:
+    team, unsure = verdict or (player.team, False)
+    doubts = player.doubts | {Doubt.TEAM} if unsure else player.doubts - {Doubt.TEAM}
+    return player if (team, doubts) == (player.team, player.doubts) else replace(player, team=team, doubts=doubts)
+
+
+def read_formation(snapshot: Snapshot, board: Board) -> Formation | None:
+    """The line and the direction that a scrimmage formation implies; None if the men do not stand in one."""
+    offense = [man for man in snapshot.players if man.team is Team.OFFENSE]
+    defense = [man for man in snapshot.players if man.team is Team.DEFENSE]
+    if min(len(offense), len(defense)) < LEAST_SQUAD:
+        return None
+    sign = 1 if np.median([man.x_mm for man in offense]) < np.median([man.x_mm for man in defense]) else -1
+    tips = np.sort([(outline(man)[:, 0] * sign).max() for man in offense])[::-1]
+    # One man over the line must not carry it with him.
+    line = tips[0] if tips[0] - tips[1] < board.yard_mm / 4 else tips[1]
+    on_line = int((abs(tips - line) < board.yard_mm).sum())
+    clearances = np.array([(outline(man)[:, 0] * sign).min() for man in defense]) - line
+    if on_line < 5 or (clearances < 0).sum() > 2 or clearances.min() > 10 * board.yard_mm:
+        return None
+    return Formation(float(line * sign), sign, on_line == 7 and clearances.min() > 0)

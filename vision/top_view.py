@@ -1,0 +1,32 @@
+"""The board seen from straight above at a fixed scale, whatever the camera."""
+
+import cv2
+import numpy as np
+
+from calibration.result import Calibration
+
+MARGIN_MM = 40.0
+ALIGNMENT = 8
+
+
+class TopView:
+    """Columns run along the field's x and rows along its y. It takes in the end zones and a margin."""
+
+    def __init__(self, calibration: Calibration, pixel_mm: float) -> None:
+        board = calibration.board
+        self.pixel_mm = pixel_mm
+        self.origin_mm = np.array([-board.end_zone_mm - MARGIN_MM, -MARGIN_MM])
+        span_mm = np.array([board.length_mm, board.width_mm]) - 2 * self.origin_mm
+        self.size = np.ceil(span_mm / pixel_mm / ALIGNMENT).astype(int) * ALIGNMENT
+        grid = np.stack(np.meshgrid(*map(np.arange, self.size)), axis=-1)
+        self._pixels = calibration.camera.project(self.to_mm(grid)).astype(np.float32)
+
+    def to_mm(self, px: np.ndarray) -> np.ndarray:
+        return self.origin_mm + px * self.pixel_mm
+
+    def to_px(self, points_mm: np.ndarray) -> np.ndarray:
+        return (points_mm - self.origin_mm) / self.pixel_mm
+
+    def of(self, picture: np.ndarray, rows: slice = slice(None), columns: slice = slice(None)) -> np.ndarray:
+        pixels = self._pixels[rows, columns]
+        return cv2.remap(picture, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]

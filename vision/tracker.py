@@ -1,0 +1,199 @@
+"""From each picture to a snapshot: the detector finds the bases now and then, and the measurer follows them."""
+
+import itertools
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from adjudicator.snapshot import Snapshot
+from calibration.camera import Camera
+from calibration.result import Calibration
+from vision import search
+from vision.angles import turn_deg
+from vision.detector import Detector
+from vision.hands import HandWatch
+from vision.lean import HeightGauge
+from vision.measurer import Measurer, Reading
+from vision.networks import model_folder
+from vision.rest import RestWatch
+from vision.teams import teams_by_jersey
+from vision.track import Track
+
+FULL_SQUADS = 22
+FINEST_PIXEL_MM = 0.37
+"""The networks know nothing finer, so such a picture is halved."""
+COAST_S = 0.4
+"""How long a man who cannot be found stays in the snapshots, once no hand can be hiding him."""
+FORGET_S = 20.0
+SEARCH_EVERY_S = 2.0
+SEARCH_WHEN_SHORT_S = 0.25
+SEARCH_NEARBY_S = 0.05
+REST_AFTER_S = 0.4
+FAR_OFF_MM, FAR_OFF_DEG = 1.6, 8.0
+"""A crop cut this far off its base is cut again."""
+OFF_FIELD_MM = 4.0
+"""A figure first seen with his centre further than this outside the boundary is a spare."""
+
+
+class Tracker:
+    """Causal and deterministic: the same frames give the same snapshots."""
+
+    def __init__(self, calibration: Calibration, models: Path | None = None) -> None:
+        self._models = models or model_folder()
+        self._tracks: list[Track] = []
+        self._numbers = itertools.count()
+        self._running = False
+        self._hands_s = self._active_s = self._last_s = -math.inf
+        self.recalibrate(calibration)
+
+    def recalibrate(self, calibration: Calibration) -> None:
+        """Carry on with the camera or the board in a new place."""
+        self.calibration = calibration
+        board = calibration.board
+        self._halve = calibration.camera.mm_per_px([board.length_mm / 2, board.width_mm / 2]) < FINEST_PIXEL_MM
+        working = replace(calibration, camera=self._working_camera())
+        self._detector, self._hands = Detector(working, self._models), HandWatch(working)
+        self._measurer, self._gauge = Measurer(working.camera, self._models), HeightGauge(calibration)
+        self._rest: RestWatch | None = None
+        self._searched_s = self._searched_nearby_s = -math.inf
+
+    def update(self, picture: np.ndarray, frame: int, time_s: float) -> Snapshot:
+        # Some files repeat a timestamp, and the time is what tells this frame's readings from older ones.
+        now_s = max(time_s, self._last_s + 1e-4)
+        if self._halve:
+            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        hands = self._hands.update(picture, now_s)
+        if hands:
+            self._hands_s = now_s
+        if self._resting(picture, now_s):
+            for track in self._seen_at(self._last_s):
+                track.seen_s = now_s
+        else:
+            self._follow(picture, now_s)
+            self._running = self._board_runs(now_s, hands)
+            if not hands:
+                self._search(picture, now_s)
+            self._watch_for_rest(picture, now_s)
+        self._last_s = now_s
+        self._tracks = [track for track in self._tracks if now_s - track.seen_s < FORGET_S or track.in_play]
+        for track in self._tracks:
+            track.in_play &= now_s - max(track.seen_s, self._hands_s) < COAST_S
+            track.in_play |= track.seen_s == now_s
+        players = tuple(track.player(now_s) for track in self._tracks if track.in_play)
+        return Snapshot(frame, time_s, self._running, players, hands, self.calibration.error_mm)
+
+    def _working_camera(self) -> Camera:
+        return _halved(self.calibration.camera) if self._halve else self.calibration.camera
+
+    def _seen_at(self, time_s: float) -> list[Track]:
+        return [track for track in self._tracks if track.seen_s == time_s]
+
+    def _resting(self, picture: np.ndarray, time_s: float) -> bool:
+        if self._rest is None or self._hands_s == time_s or time_s - self._searched_s > SEARCH_EVERY_S:
+            return False
+        return not self._rest.stirred(self._measurer.cut(picture, self._rest.poses))
+
+    def _watch_for_rest(self, picture: np.ndarray, time_s: float) -> None:
+        seen = self._seen_at(time_s)
+        if self._running or self._hands_s == time_s or len(seen) < sum(track.in_play for track in self._tracks):
+            self._active_s = time_s
+        self._rest = None
+        if seen and time_s - self._active_s > REST_AFTER_S:
+            poses = np.array([track.pose for track in seen])
+            self._rest = RestWatch(poses, self._measurer.cut(picture, poses))
+
+    def _follow(self, picture: np.ndarray, time_s: float) -> None:
+        tracks = [track for track in self._tracks if track.in_play]
+        expected = np.array([track.expected(time_s) for track in tracks])
+        readings = self._measurer.measure(picture, expected)
+        far_off = [index for index, reading in enumerate(readings) if _is_far(reading, expected[index])]
+        again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]))
+        for index, reading in zip(far_off, again, strict=True):
+            readings[index] = reading
+        # When two tracks land on one base, it goes to the one that expected it there.
+        taken: list[np.ndarray] = []
+        for index in sorted(
+            range(len(tracks)), key=lambda each: math.dist(readings[each].pose[:2], expected[each, :2])
+        ):
+            track, reading = tracks[index], readings[index]
+            hidden = self._last_s > track.seen_s < self._hands_s
+            if hidden and not track.stands_as_before(reading):
+                continue
+            if track.could_be(reading, time_s) and all(
+                math.dist(reading.pose[:2], each) > search.APART_MM for each in taken
+            ):
+                track.follow(reading, time_s, still=not self._running)
+                taken.append(reading.pose[:2])
+
+    def _board_runs(self, time_s: float, hands: bool) -> bool:
+        """Many bases move at once. It takes more to begin than to go on, and more again under a hand's shadow."""
+        moving = [track.moving for track in self._seen_at(time_s)]
+        share = 0.5 if hands else 0.08 if self._running else 0.25
+        return sum(moving) >= max(share * len(moving), 6 if hands else 1)
+
+    def _search(self, picture: np.ndarray, time_s: float) -> None:
+        seen = self._seen_at(time_s)
+        missing = [track for track in self._tracks if track.in_play and track.seen_s < time_s]
+        interval_s = SEARCH_WHEN_SHORT_S if len(seen) < FULL_SQUADS and not self._running else SEARCH_EVERY_S
+        everywhere = time_s - self._searched_s > interval_s or self._hands_s > self._searched_s
+        just_lost = any(track.seen_s == self._last_s for track in missing)
+        if everywhere:
+            self._searched_s, guesses = time_s, [self._detector.find(picture)]
+        elif just_lost or (missing and time_s - self._searched_nearby_s > SEARCH_NEARBY_S):
+            self._searched_nearby_s = time_s
+            guesses = [self._detector.find(picture, np.array([track.pose[:2] for track in missing]))]
+        else:
+            return
+        guesses += [search.fall_guesses(track) for track in missing]
+        taken_mm = np.array([track.pose[:2] for track in seen]).reshape(-1, 2)
+        found = search.confirm(self._measurer, picture, np.concatenate(guesses), taken_mm)
+        if everywhere and self._gauge.needed:
+            found = self._gauge_height(picture, seen, found)
+        self._adopt(found, time_s, newcomers=everywhere)
+
+    def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:
+        """Refine the camera's height, and measure the newly found bases again with it."""
+        poses = np.array([each.pose for each in (*seen, *found)])
+        self.calibration = self._gauge.refined(self._measurer.measure(picture, poses, blind=True))
+        self._measurer.camera = self._working_camera()
+        again = self._measurer.measure(picture, poses[len(seen) :])
+        return [replace(new, facing=old.facing) for new, old in zip(again, found, strict=True)]
+
+    def _adopt(self, found: list[Reading], time_s: float, newcomers: bool) -> None:
+        lost = [track for track in self._tracks if track.seen_s < time_s]
+        handled = {track.number for track in lost if track.seen_s < self._hands_s}
+        if not self._running:
+            found = [reading for reading in found if self._on_field(reading)]
+        pairs = search.match(lost, found, time_s, handled)
+        for track, index, unsure in pairs:
+            track.found_again(found[index], time_s, track.number in handled)
+            track.identity_in_doubt = unsure
+        matched = {index for _, index, _ in pairs}
+        for index, reading in enumerate(found):
+            if newcomers and index not in matched and self._on_field(reading):
+                self._tracks.append(Track(next(self._numbers), reading, time_s))
+                self._active_s = time_s
+        if not self._running or len(found) > len(pairs):
+            present = self._seen_at(time_s)
+            for track, team in zip(present, teams_by_jersey([each.jersey for each in present]), strict=True):
+                track.team = team
+
+    def _on_field(self, reading: Reading) -> bool:
+        board, (x_mm, y_mm, _) = self.calibration.board, reading.pose
+        beyond_mm = max(
+            -y_mm, y_mm - board.width_mm, abs(x_mm - board.length_mm / 2) - board.length_mm / 2 - board.end_zone_mm
+        )
+        return bool(beyond_mm < OFF_FIELD_MM)
+
+
+def _halved(camera: Camera) -> Camera:
+    (width, height), (u, v) = camera.picture_size, camera.lens.centre_px
+    lens = replace(camera.lens, picture_size=(width // 2, height // 2), centre_px=(u / 2 - 0.25, v / 2 - 0.25))
+    return Camera(np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ camera.homography, lens, camera.position_mm)
+
+
+def _is_far(reading: Reading, pose: np.ndarray) -> bool:
+    return math.dist(reading.pose[:2], pose[:2]) > FAR_OFF_MM or abs(turn_deg(pose[2], reading.pose[2])) > FAR_OFF_DEG

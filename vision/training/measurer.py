@@ -1,0 +1,73 @@
+"""Training the measuring network, from a checkpoint if there is one."""
+
+import copy
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from vision import crops
+from vision.training.batches import Batch, CropSource
+from vision.training.measurer_network import MeasurerNetwork
+from vision.training.muon import Muon
+
+BATCH = 128
+CHECKPOINT_EVERY = 500
+
+
+def train_measurer(
+    network: MeasurerNetwork, source: CropSource, check: CropSource, steps: int, folder: Path, pace: float = 1.0
+) -> None:
+    """Writes measurer.onnx in `folder` at every checkpoint. `pace` scales the learning rate."""
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network.to(device, memory_format=torch.channels_last)
+    inner = [
+        weight for part in (network.edges, network.shapes, network.whole, network.think) for weight in part.parameters()
+    ]
+    matrices = [weight for weight in inner if weight.ndim > 1]
+    others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
+    optimisers = Muon(matrices, 0.012, 0.03), torch.optim.AdamW(others, 0.002, (0.9, 0.98), weight_decay=0.0)
+    parts, checkpoint, done = (network, *optimisers), folder / "measurer.checkpoint", 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint, map_location=device, weights_only=True)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for step in range(done + 1, steps + 1):
+        rate = pace * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.75)
+        batch = source.batch(np.random.default_rng(step), BATCH)
+        pictures, leans, answers, kinds = (torch.from_numpy(array).to(device) for array in vars(batch).values())
+        network.train().zero_grad()
+        network.loss(network(pictures, leans), answers, kinds).backward()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
+            optimiser.step()
+        if step % CHECKPOINT_EVERY == 0 or step == steps:
+            torch.save([step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            frozen = copy.deepcopy(network).cpu().eval()
+            sample = check.batch(np.random.default_rng(0), 1000, augment=False)
+            _export(frozen, sample, folder / "measurer.onnx")
+            print(f"measurer step {step} of {steps}: {_errors(frozen, sample)}", flush=True)
+
+
+def _errors(network: MeasurerNetwork, batch: Batch) -> str:
+    with torch.no_grad():
+        said = network(torch.from_numpy(batch.pictures), torch.from_numpy(batch.leans)).numpy()
+    miss = (said - batch.answers)[batch.kinds == crops.STANDING]
+    position = np.hypot(miss[:, 0] + miss[:, 1], miss[:, 2] + miss[:, 3]) / 2
+    return (
+        f"position {np.median(position):.2f} mm median and {np.percentile(position, 95):.2f} at 95%, "
+        f"heading {np.percentile(abs(miss[:, crops.TURN]), 95):.1f} degrees at 95%"
+    )
+
+
+def _export(network: MeasurerNetwork, sample: Batch, path: Path) -> None:
+    torch.onnx.export(
+        network,
+        (torch.from_numpy(sample.pictures[:2]), torch.from_numpy(sample.leans[:2])),
+        path,
+        input_names=["crops", "leans"],
+        output_names=["answers"],
+        dynamic_axes={name: {0: "bases"} for name in ("crops", "leans", "answers")},
+        dynamo=False,
+    )

@@ -1,0 +1,80 @@
+"""The small network that measures one base from one crop, and what it is trained to do."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision import crops
+
+TYPICAL = [13.5, -13.5, 8, -8, 0, 4, 16, 16, 14, 11, 13, 15, 14, 15, 13, 11, 14, 16]
+UNITS = [1.0] * 4 + [4.0, 2.5] + [2.0] * 12
+WEIGHTS = [1.0] * 4 + [1.2, 0.4] + [0.22, 0.12] + [0.04] * 9 + [0.12]
+"""Reach counts most towards the front, where offside is decided."""
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
+    )
+
+
+class Residual(nn.Module):
+    def __init__(self, *layers: nn.Module) -> None:
+        super().__init__()
+        self.branch = nn.Sequential(*layers)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.branch(features)
+
+
+class MeasurerNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.edges = nn.Sequential(_layer(3, 24, 2, 4), _layer(24, 32, 2), Residual(_layer(32, 32)), _layer(32, 64, 2))
+        self.from_lean = nn.Sequential(nn.Linear(3, 32), nn.ReLU(), nn.Linear(32, 2 * 64 + 256))
+        self.shapes = nn.Sequential(
+            Residual(_layer(64, 64)),
+            Residual(_layer(64, 64)),
+            _layer(64, 96, 2),
+            Residual(_layer(96, 96)),
+            nn.Flatten(),
+        )
+        self.whole = nn.Sequential(nn.Linear(96 * 4 * 3, 256, bias=False), nn.BatchNorm1d(256))
+        self.think = nn.Sequential(nn.SiLU(), Residual(nn.Linear(256, 256), nn.SiLU()))
+        self.answer = nn.Linear(256, crops.ANSWERS)
+        nn.init.zeros_(self.answer.weight)
+        self.register_buffer("typical", torch.tensor(TYPICAL))
+        self.register_buffer("units", torch.tensor(UNITS))
+
+    def forward(self, pictures: Tensor, leans: Tensor) -> Tensor:
+        """`pictures` are 8-bit BGR crops, as OpenCV holds them."""
+        levels = pictures.float().permute(0, 3, 1, 2)
+        mean = levels.mean((2, 3), keepdim=True)
+        contrast = (levels - mean).abs().mean((1, 2, 3), keepdim=True) + 4
+        gain, bias, hint = self.from_lean(3 * leans).split([64, 64, 256], dim=1)
+        features = self.edges((levels - mean) / contrast) * (1 + gain[..., None, None]) + bias[..., None, None]
+        raw = self.answer(self.think(self.whole(self.shapes(features)) + hint))
+        return torch.cat(
+            [
+                raw[:, crops.MEASURES] * self.units + self.typical,
+                (functional.softplus(raw[:, crops.SPREADS]) + 0.02) * self.units,
+                raw[:, crops.LEAN] / 5,
+                raw[:, crops.JERSEY] * contrast.flatten(1) + mean.flatten(1),
+                raw[:, crops.KIND.start :],
+            ],
+            dim=1,
+        )
+
+    def loss(self, said: Tensor, truth: Tensor, kinds: Tensor) -> Tensor:
+        known = ~truth.isnan()
+        truth = truth.nan_to_num()
+        miss = (said - truth).abs() * known
+        spread = said[:, crops.SPREADS] / self.units
+        surprise = miss[:, crops.MEASURES] / self.units / spread + spread.log() * known[:, crops.MEASURES]
+        # Plain likelihood would neglect the hard crops, which set the 95th percentile.
+        measures = (surprise * spread.detach().sqrt() * said.new_tensor(WEIGHTS)).sum(1)
+        facing = functional.binary_cross_entropy_with_logits(
+            said[:, crops.FACING], truth[:, crops.FACING], reduction="none"
+        )
+        extras = 6 * miss[:, crops.LEAN].sum(1) + miss[:, crops.JERSEY].sum(1) / 250 + facing * known[:, crops.FACING]
+        return (measures + extras).mean() + 1.5 * functional.cross_entropy(said[:, crops.KIND], kinds)
