@@ -63,7 +63,7 @@ def player_at(snapshot: Snapshot, point_mm: Point, within_mm: float) -> Player |
     if not snapshot.players:
         return None
     bases = shapely.polygons(outlines(np.array([pose_of(player) for player in snapshot.players])))
-    distances = shapely.distance(bases, shapely.Point(point_mm))
+    distances = np.asarray(shapely.distance(bases, shapely.Point(point_mm)))
     nearest = int(np.argmin(distances))
     return snapshot.players[nearest] if distances[nearest] <= within_mm else None
 

@@ -48,6 +48,7 @@ class Passing(Settings):
     white_stick_mm: Millimetres = 73.0
     red_stick_mm: Millimetres = 36.5
     magnet_ball_mm: Annotated[float, Field(gt=0, le=50)] = 8
+    stops: Annotated[int, Field(ge=0, le=10)] = 1
 
 
 class Kicking(Settings):

@@ -70,8 +70,8 @@ class Follower:
             if ending or is_last:
                 break
             after = last_still(stills) or snapshots[runs[number + 1].start]
-            named = self.held.holder if self.held else stop and stop.carrier
-            self.rulings += pivots_at_stop(scene, after, stop and stop.outcome, passer, named)
+            named = self.held.holder if self.held else self.throw.carrier if self.throw else None
+            self.rulings += pivots_at_stop(scene, after, stop.outcome if stop else None, passer, named)
         return self._result(scene, ending or self._still_live(scene))
 
     def _judge_run(self, scene: Scene, stop: Stop | None) -> tuple[Event | None, bool]:

@@ -112,8 +112,8 @@ def _contact(carry: Carry, pair: Pair, kind: Kind, moment: Moment, sides: tuple[
     finding = pair.finding_at(index, moment.belief)
     if finding.doubt is None and moment.belief is not Belief.SURE:
         on_the_line = Belief.NO < carry.in_pocket[index] < Belief.SURE
-        doubt = "he may have reached the line" if on_the_line else "the touch is at the edge of the part that counts"
-        finding = replace(finding, doubt=doubt)
+        why = "he may have reached the line" if on_the_line else "the touch is at the edge of the part that counts"
+        finding = replace(finding, doubt=why)
     that_matter = [Doubt.IDENTITY, Doubt.TEAM, *([Doubt.FRONT] if len(sides) < len(Side) else [])]
     doubt = tracking_doubt(defender.views[index], name, that_matter)
     doubt = doubt or tracking_doubt(carry.carrier.views[index], carry.name, [])

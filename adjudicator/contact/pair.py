@@ -78,7 +78,7 @@ class Pair:
         gap_mm, error_mm = float(self.gaps.mm[index]), float(self.errors_mm[index])
         doubt = None
         if self.touching[index] < Belief.SURE:
-            doubt = f"the gap reads {max(gap_mm, 0):.1f} mm with an error of {error_mm:.1f} mm, and no deflection proves a touch"
+            doubt = f"the gap reads {max(gap_mm, 0):.1f} mm, give or take {error_mm:.1f}, and no deflection shows"
         return Finding(belief, self.rules.touch_mm - gap_mm, error_mm, doubt)
 
     def _within_touch(self, gaps_mm: Floats) -> Beliefs:

@@ -130,14 +130,14 @@ class PlayFile(_Part):
 
         def player(who: Who | None, stop: int | None = None) -> int | None:
             if who is None or who.px is None:
-                return who and who.player
+                return who.player if who else None
             if find_player is None:
                 raise SkyjudgeError('Without a picture a tap names nobody: give each man as {"player": NUMBER}.')
             return find_player(who.px, stop)
 
         def place(where: Where | None) -> Point | None:
             if where is None or where.px is None:
-                return where and where.mm
+                return where.mm if where else None
             if locate is None:
                 raise SkyjudgeError('Without a picture a tap is no place: give the ball as {"mm": [X, Y]}.')
             return locate(where.px)
