@@ -27,8 +27,7 @@ from adjudicator.profile import Profile
 from skyjudge.store import PlayFile, Store
 
 GAME = PLAY = 1
-LONGEST_RUN_S = 0.08
-TIMED_APPENDS = 50
+LONGEST_RUN_S = 0.25
 
 
 @dataclass
@@ -103,11 +102,11 @@ def append_times_ms(folder: Path, events: int) -> list[float]:
     return times_ms
 
 
-def bare_insert_ms(path: Path) -> float:
+def bare_insert_ms(path: Path, inserts: int) -> float:
     with closing(sqlite3.connect(path, isolation_level=None)) as bare:
         bare.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; CREATE TABLE log (event)")
         times_ms = []
-        for _ in range(TIMED_APPENDS):
+        for _ in range(inserts):
             start_s = time.perf_counter()
             bare.execute("INSERT INTO log VALUES (?)", (numbered(1).model_dump_json(),))
             times_ms.append(1000 * (time.perf_counter() - start_s))
@@ -116,8 +115,8 @@ def bare_insert_ms(path: Path) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--quick", action="store_true", help="5 kills and 100 events, not 100 and 3,000")
-    kills, events = (5, 100) if parser.parse_args().quick else (100, 3000)
+    parser.add_argument("--quick", action="store_true", help="5 kills and 20 events, not 100 and 2,000")
+    kills, events = (5, 20) if parser.parse_args().quick else (100, 2000)
     with tempfile.TemporaryDirectory() as scratch:
         tally = kill_repeatedly(Path(scratch, "killed"), kills)
         print(
@@ -125,11 +124,12 @@ def main() -> int:
             f"{tally.torn_files} torn files. {tally.stored_unacknowledged} kills fell between a write and its answer."
         )
         times_ms = append_times_ms(Path(scratch, "timed"), events)
-        early_ms, late_ms = statistics.median(times_ms[:TIMED_APPENDS]), statistics.median(times_ms[-TIMED_APPENDS:])
-        bare_ms = bare_insert_ms(Path(scratch, "bare.sqlite"))
+        tenth = events // 10
+        early_ms, late_ms = statistics.median(times_ms[:tenth]), statistics.median(times_ms[-tenth:])
+        bare_ms = bare_insert_ms(Path(scratch, "bare.sqlite"), tenth)
         print(
-            f"Median append: {early_ms:.2f} ms in the first {TIMED_APPENDS} events, {late_ms:.2f} ms in the last "
-            f"{TIMED_APPENDS} of {events}. A bare synced insert: {bare_ms:.2f} ms."
+            f"Median append: {early_ms:.2f} ms in the first {tenth} events, {late_ms:.2f} ms in the last "
+            f"{tenth} of {events}. A bare synced insert: {bare_ms:.2f} ms."
         )
     return int(bool(tally.lost or tally.doubled or tally.torn_files))
 

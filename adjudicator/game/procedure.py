@@ -132,8 +132,10 @@ def _return(profile: Profile, after: Step | None, flight_s: float) -> Procedure:
 def _onside(profile: Profile) -> Procedure:
     clocks = profile.clocks
     pivots = f"Each team may pivot {profile.pivots.onside_men} men toward the ball."
+    fielded = "He has the ball and is pivoted, then every unengaged man of the kicking team."
     return {
         Step.READY: StepRule(None, "Both set", "The kicking coach drops or kicks the ball.", clocks.onside_kick_s),
+        Step.CATCH: StepRule(Step.READY, "Ball hit a receiver", fielded, switch="offense"),
         Step.PIVOTS: StepRule(Step.READY, "Ball in play", pivots, clocks.onside_pivot_s),
         Step.RUN: StepRule(
             Step.PIVOTS, "Board on", "Run until a man touches the ball.", profile.kicking.onside_run_s, "defense"

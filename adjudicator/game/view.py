@@ -102,6 +102,8 @@ def _last(game: Game) -> str:
     if isinstance(action, actions.Accept) and game.event.supersedes:
         action = game.event_at(game.event.supersedes).action
         return words.sentences(words.describe(action, game.setup), game.state.headline)
+    if isinstance(action, actions.Kick):
+        return game.state.headline
     ends_a_play = isinstance(action, actions.AnyOutcome | actions.Override | actions.FumbleFlip)
     return words.sentences(words.describe(action, game.setup), game.state.headline if ends_a_play else "")
 

@@ -157,8 +157,20 @@ def _by_the_referee(action: Action) -> str:
             return "Start the game clock" if action.running else "Stop the game clock"
         case actions.Correct():
             changes = action.model_dump(mode="json", exclude_none=True, exclude={"type"})
-            return "Corrected: " + ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in changes.items())
+            return "Corrected: " + ", ".join(_change(key, value) for key, value in changes.items())
+        case actions.EndPeriod():
+            return "End of the period"
+        case actions.ConfirmResult():
+            return "Result confirmed"
     return action.type.replace("_", " ").capitalize()
+
+
+def _change(key: str, value: float | str) -> str:
+    if key == "los_yd":
+        return f"ball {yard_line(float(value))}"
+    name, _, unit = key.rpartition("_") if key.endswith(("_yd", "_s")) else (key, "", "")
+    shown = value if isinstance(value, str) else f"{value:g}"
+    return f"{name} {shown} {unit}".replace("_", " ").strip()
 
 
 def _result(state: State, result: FinalResult, setup: Setup) -> str:

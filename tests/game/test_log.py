@@ -115,6 +115,11 @@ def test_each_fact_of_a_series_can_be_corrected(correction, expected, direction)
     assert (series(game), game.state.direction) == (expected, direction)
 
 
+def test_a_correction_is_logged_in_words():
+    game = drive_from(35, Correct(los_yd=58.5, to_go_yd=2, play="field_goal", home_score=7))
+    assert view(game, 0).last == "Corrected: ball on the 41.5, to go 2 yd, play field goal, home score 7"
+
+
 def test_on_first_down_the_line_to_gain_moves_with_the_ball():
     assert series(drive_from(35, Correct(los_yd=35.4))) == ("home", 35.4, 1, 10)
 

@@ -89,6 +89,12 @@ def test_an_onside_ball_that_nobody_reaches_in_five_seconds_is_proposed_for_midf
     assert series(running.after(view(running, 5).expired.action)) == ("away", 50, 1, 10)
 
 
+def test_an_onside_ball_that_hits_a_receiver_is_returned_like_an_interception():
+    game = drive_from(90, Touchdown(), Kick(good=True), Choose(play="onside"))
+    assert steps(game, "catch") == [(None, "home")]
+    assert series(played(game, TakeStep(step="catch"), down_at(25))) == ("away", 25, 1, 10)
+
+
 def test_when_set_up_time_runs_out_the_next_step_is_proposed():
     assert view(drive_from(35, TakeStep(step="set_up")), 50).expired.action == TakeStep(step="offense_set")
     assert view(drive_from(35, TakeStep(step="one_stop")), 50).expired is None

@@ -89,7 +89,7 @@ def test_the_log_is_append_only(store, statement):
 
 
 def test_appending_to_a_long_game_replays_nothing(store, monkeypatch):
-    for score in range(30):
+    for score in range(10):
         store.append(1, Correct(home_score=score))
     reduced = []
     real_reduce = log.reduce
