@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from api.cli.analyze import analyze
 from api.cli.backup import backup, restore
 from api.cli.judge import judge
+from api.cli.serve import serve
 from api.cli.simulate import simulate
 from api.cli.train import train
 from calibration.errors import SkyjudgeError
@@ -31,6 +33,8 @@ def skyjudge(
 
 
 # Commands, in the order of `skyjudge --help`: app.command()(name)
+app.command()(serve)
+app.command()(analyze)
 app.command()(judge)
 app.command()(backup)
 app.command()(restore)

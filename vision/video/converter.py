@@ -60,8 +60,9 @@ class Converter:
         if frame.format.name == "yuv420p10le":
             filters.append(("format", "yuv420p"))  # Two fast steps beat the one general step.
         filters += self._turns
-        shrinking = size[0] < self.size[0]
-        filters += [("scale", f"{size[0]}:{size[1]}:flags={'area' if shrinking else 'bilinear'}"), ("format", "bgr24")]
+        if size != self.size:
+            filters += [("scale", f"{size[0]}:{size[1]}:flags=area"), ("format", "yuv420p|yuvj420p")]
+        filters += [("scale", f"{size[0]}:{size[1]}:flags=bilinear"), ("format", "bgr24")]
 
         graph = av.filter.Graph()
         graph.threads = 1

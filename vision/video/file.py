@@ -1,5 +1,6 @@
 """Video files and still pictures."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -30,8 +31,9 @@ class VideoFile:
             track = main_track(container, str(self.path))
             self._pixel_aspect = track.sample_aspect_ratio
             self._stated_fps = float(track.average_rate or 30)
-            self.capture_fps = container.metadata.get("com.android.capture.fps", "").partition(".")[0]
-            """The rate at which a phone says that it shot this, or an empty string."""
+            tag = re.match(r"[0-9]{1,4}", container.metadata.get("com.android.capture.fps", ""))
+            self.capture_fps = int(tag[0]) if tag else None
+            """The rate at which a phone says that it shot this."""
             index = build_index(container, track)
         if index is None:
             raise self._no_frames()

@@ -1,0 +1,84 @@
+"""Options that describe the board and the camera, for every command that looks for a field."""
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from calibration.errors import SkyjudgeError
+from calibration.presets import PRESETS, board_from_measures, parse_length_mm
+
+if TYPE_CHECKING:
+    from calibration.lens import LensProfile
+
+_PANEL = "The board and the camera"
+
+BoardOption = Annotated[
+    str | None,
+    typer.Option(
+        "--board",
+        help=f'Length x width inside the lines, such as "750 x 420" or "29.5 x 16.5 in"; or {", ".join(PRESETS)}.',
+        rich_help_panel=_PANEL,
+    ),
+]
+CameraHeightOption = Annotated[
+    str | None,
+    typer.Option("--camera-height", help='From the board to the lens, such as "120 cm".', rich_help_panel=_PANEL),
+]
+CornersOption = Annotated[
+    str | None,
+    typer.Option(
+        "--corners",
+        help='Where the goal lines meet the sidelines, if they are not found: "U,V U,V U,V U,V" in pixels.',
+        rich_help_panel=_PANEL,
+    ),
+]
+LensOption = Annotated[
+    Path | None, typer.Option("--lens", help="A lens file, made from a checkerboard.", rich_help_panel=_PANEL)
+]
+
+
+def field_entries(board: str | None, camera_height: str | None) -> dict[str, Any]:
+    """The options as keys of PLAY.json's `field`."""
+    entries: dict[str, Any] = {}
+    if camera_height is not None:
+        entries["camera_height_mm"] = parse_length_mm(camera_height)
+    if board is not None:
+        preset = PRESETS.get(board.strip().casefold())
+        size = preset.board if preset else board_from_measures(*_two_measures(board))
+        entries |= {"length_mm": size.length_mm, "width_mm": size.width_mm, "scale_error": size.scale_error}
+    return entries
+
+
+def parse_pixels(text: str, count: int, option: str) -> list[tuple[float, float]]:
+    numbers = re.split(r"[\s,;()\[\]]+", text.strip(" ()[]"))
+    if len(numbers) != 2 * count or not all(re.fullmatch(r"-?[0-9]{1,5}(\.[0-9]*)?", number) for number in numbers):
+        raise SkyjudgeError(f"{option} should be {' '.join(['U,V'] * count)} in pixels, not {text[:60]!r}.")
+    return [(float(u), float(v)) for u, v in zip(numbers[::2], numbers[1::2], strict=True)]
+
+
+def read_lens(path: Path | None) -> "LensProfile | None":
+    from calibration.lens import LensProfile
+
+    return LensProfile.from_json(read_saved(path)) if path else None
+
+
+def read_saved(path: Path) -> dict[str, Any]:
+    """A JSON file that skyjudge wrote."""
+    from skyjudge.formats.text import MEGABYTE, read_text
+
+    try:
+        return json.loads(read_text(path, MEGABYTE))
+    except (ValueError, RecursionError):
+        raise SkyjudgeError(f"{path.name} is not valid JSON.") from None
+
+
+def _two_measures(board: str) -> tuple[str, str]:
+    measures = re.split(r"\s*[xX×]\s*", board.strip())
+    if len(measures) != 2:
+        raise SkyjudgeError(f'--board should be two measures, such as "750 x 420", or one of {", ".join(PRESETS)}.')
+    length, width = measures
+    unit = re.sub(r".*[\d¼-¾⅛-⅞]", "", width)
+    return length + unit if re.search(r"[\d¼-¾⅛-⅞]$", length) else length, width

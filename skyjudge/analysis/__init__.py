@@ -1,0 +1,1 @@
+"""From a video to rulings, and the pictures, clips and sheets that show them."""

@@ -1,0 +1,121 @@
+"""The main job: a video of one play goes in, and a folder of rulings comes out."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from adjudicator.play import Play
+from adjudicator.ruling import Judgement
+from calibration.errors import SkyjudgeError
+from calibration.find import calibrate, calibrate_from_corners
+from calibration.lens import LensProfile
+from calibration.result import Calibration
+from skyjudge.analysis import outputs
+from skyjudge.analysis.annotated import annotate
+from skyjudge.analysis.judged import JudgedPlay
+from skyjudge.analysis.locating import find_field
+from skyjudge.analysis.settled import SettledTracks
+from skyjudge.analysis.staging import staged
+from skyjudge.analysis.tracking import Tracking
+from skyjudge.analysis.verdict import Briefing, rule, with_teams_of
+from skyjudge.formats.play_file import PlayFile, play_to_json
+from skyjudge.formats.profiles import load_profile
+from skyjudge.formats.tracks import write_tracks
+from vision.video.ahead import ahead
+from vision.video.file import VideoFile
+
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+"""Wraps the steps of a stage, given its name and their number."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    judgement: Judgement
+    play: Play
+    """With its taps turned into players."""
+    calibration: Calibration
+
+
+def analyze(
+    video: str | Path,
+    out: str | Path,
+    play: str | Path | Mapping[str, Any] | None = None,
+    *,
+    rules: str = "efwc",
+    annotated_video: bool = True,
+    true_fps: float | None = None,
+    calibration: Calibration | None = None,
+    corners_px: Sequence[tuple[float, float]] | None = None,
+    lens: LensProfile | None = None,
+    progress: Progress = lambda steps, _stage, _total: steps,
+) -> Analysis:
+    """Tracks and judges a play, and writes the results into the folder `out`: all of them, or none.
+
+    `play` is a PLAY.json or its contents. Bad input raises SkyjudgeError.
+    """
+    briefing, profile, footage, out = Briefing.of(play), load_profile(rules), VideoFile(video, true_fps), Path(out)
+    stale = outputs.earlier_pictures(out)
+    if footage.path.resolve() == (out / outputs.ANNOTATED).resolve():
+        raise SkyjudgeError(f"{footage.path} has the name of a result in that folder. Choose another folder.")
+
+    with staged(out) as stage:
+        tracking = _start_tracking(footage, briefing.file, calibration, corners_px, lens)
+        frames = progress(ahead(footage.frames()), "Tracking", footage.frame_count)
+        with SettledTracks(map(tracking.update, frames)) as tracks:
+            settled, is_whole = tracks.for_judging()
+            snapshots, resolved, judgement = rule(settled, briefing, tracking.calibration_at, profile)
+            notes = _notes(footage, tracking, true_fps, None if is_whole else snapshots[-1].time_s)
+            judgement = replace(judgement, notes=tuple(dict.fromkeys([*judgement.notes, *notes])))
+            judged = JudgedPlay(footage, snapshots, tracking.calibration_at, resolved, judgement)
+            write_tracks(stage / outputs.TRACKS, with_teams_of(snapshots, tracks))
+            if annotated_video:
+                drawing = annotate(judged, with_teams_of(snapshots, tracks), stage / outputs.ANNOTATED, 0, None)
+                list(progress(drawing, "Drawing", footage.frame_count))
+        pictures = list(progress(outputs.write_evidence(judged, stage), "Evidence", len(judged.calls)))
+        document = outputs.rulings_json(judged, pictures, annotated_video)
+        outputs.write_json(stage / outputs.RULINGS, document)
+        outputs.write_json(stage / outputs.CALIBRATION, tracking.calibration_at(0).to_json())
+        outputs.write_json(stage / outputs.PLAY, play_to_json(resolved))
+    for name in stale - set(document["pictures"]):
+        (out / name).unlink(missing_ok=True)
+    return Analysis(judgement, resolved, tracking.calibration_at(0))
+
+
+def _start_tracking(
+    video: VideoFile,
+    play: PlayFile,
+    calibration: Calibration | None,
+    corners_px: Sequence[tuple[float, float]] | None,
+    lens: LensProfile | None,
+) -> Tracking:
+    if calibration is not None:
+        if tuple(calibration.camera.picture_size) != video.size:
+            sizes = (f"{width} x {height}" for width, height in (calibration.camera.picture_size, video.size))
+            raise SkyjudgeError("The calibration is for a picture of {}, and the video is {}.".format(*sizes))
+        return Tracking(calibration)
+
+    def find(picture: np.ndarray) -> Calibration:
+        board, height_mm = play.board(), play.field.camera_height_mm
+        if corners_px is None:
+            return calibrate(picture, board, camera_height_mm=height_mm, lens=lens)
+        return calibrate_from_corners(picture, corners_px, board, camera_height_mm=height_mm, lens=lens)
+
+    found, frame = find_field(video, find)
+    return Tracking(found, frame.picture)
+
+
+def _notes(video: VideoFile, tracking: Tracking, true_fps: float | None, judged_to_s: float | None) -> list[str]:
+    notes = list(tracking.calibration.notes)
+    if video.incomplete:
+        notes.append(f"The video is incomplete: it is cut off after {video.duration_s:.1f} s.")
+    if video.capture_fps and true_fps is None and video.capture_fps > 1.5 * video.fps:
+        notes.append(f"This looks like slow motion: give --true-fps {video.capture_fps} if all of it is.")
+    notes += [f"The camera or the board moved, and was found again at frame {frame}." for frame in tracking.bump_frames]
+    if tracking.drift.state == "lost":
+        notes.append("The camera or the board moved, and the field was not found again.")
+    if judged_to_s is not None:
+        notes.append(f"Only the first {judged_to_s:.0f} s were judged. `skyjudge review` finds every play of a video.")
+    return notes

@@ -1,0 +1,89 @@
+"""A play with all that is needed to show it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from adjudicator.play import Outcome, Play
+from adjudicator.ruling import Judgement, Kind, Result, Ruling, Verdict
+from adjudicator.snapshot import Player, Snapshot
+from adjudicator.timeline import find_player, find_runs
+from calibration.result import Calibration
+from vision.video.file import VideoFile
+
+CalibrationAt = Callable[[int], Calibration]
+"""The calibration that holds in a frame: a bump changes it."""
+Call = Ruling | Result
+
+VERDICT_WORDS = {Verdict.YES: "yes", Verdict.NO: "no", Verdict.TOO_CLOSE: "too close to call"}
+_TITLES = {Kind.LOS_CROSSING: "LOS crossing", Kind.QB_SNEAK: "QB sneak"}
+
+
+@dataclass(frozen=True)
+class JudgedPlay:
+    """The snapshots' frames are the video's. With no snapshots or no calibration the pictures are shown bare."""
+
+    video: VideoFile
+    snapshots: Sequence[Snapshot]
+    calibration: Calibration | CalibrationAt | None
+    play: Play
+    judgement: Judgement
+
+    def calibration_at(self, frame: int) -> Calibration | None:
+        return self.calibration(frame) if callable(self.calibration) else self.calibration
+
+    def snapshot_at(self, frame: int) -> Snapshot | None:
+        place = bisect_left(self.snapshots, frame, key=lambda snapshot: snapshot.frame)
+        return next((snapshot for snapshot in self.snapshots[place : place + 1] if snapshot.frame == frame), None)
+
+    def carrier_in(self, snapshot: Snapshot) -> Player | None:
+        carrier = self.play.carrier
+        for stop in self.play.stops[: bisect_right(self._run_starts[1:], snapshot.frame)]:
+            carrier = None if stop.outcome is Outcome.THROW else carrier if stop.carrier is None else stop.carrier
+        if carrier is None:
+            return None
+        # A figure that is swapped in takes over the ball under a new number.
+        return find_player(snapshot, carrier) or find_player(snapshot, self.judgement.result.carrier)
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return calls_of(self.judgement)
+
+    @cached_property
+    def snap_frame(self) -> int | None:
+        return self._run_starts[0] if self._run_starts else None
+
+    @cached_property
+    def _run_starts(self) -> list[int]:
+        return [self.snapshots[run.start].frame for run in find_runs(self.snapshots)]
+
+
+def calls_of(judgement: Judgement) -> list[Call]:
+    """What is worth showing, in the order of its frames: the rulings, and the result in place of its own."""
+    result = judgement.result
+    rulings = [one for one in judgement.rulings if (one.kind, one.frame) != (result.kind, result.frame)]
+    return sorted([*rulings, result], key=lambda call: call.frame)
+
+
+def men_of(call: Call) -> tuple[int, ...]:
+    if isinstance(call, Ruling):
+        return call.players
+    return tuple(man for man in (call.carrier, call.by) if man is not None)
+
+
+def title_of(call: Call) -> str:
+    return _TITLES.get(call.kind, call.kind.replace("_", " ").capitalize())
+
+
+def verdict_of(call: Call) -> str:
+    """In words. Empty where the title says it all."""
+    if isinstance(call, Ruling) and call.flag:
+        return "for the referee"
+    return "" if call.kind is Kind.NO_CALL else VERDICT_WORDS[call.verdict]
+
+
+def margin_of(call: Call) -> str:
+    if call.margin_mm is None or call.error_mm is None:
+        return ""
+    return f"{call.margin_mm:+.1f} ± {call.error_mm:.1f} mm"
