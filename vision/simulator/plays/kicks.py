@@ -75,11 +75,9 @@ def field_goal(take: Take) -> SimulatedPlay:
     """The teams stand aside and the kicker is seven yards back. The kick itself is too quick to see."""
     lineup, board = take.lineup, take.scrimmage.board
     kicker = lineup.scatter(Team.OFFENSE, Role.QUARTERBACK, (board.width_mm / 2,) * 2, (7, 7))
-    for team, y_mm, count in (
-        (Team.OFFENSE, (14, 70), 10),
-        (Team.DEFENSE, (board.width_mm - 70, board.width_mm - 14), 11),
-    ):
-        for _ in range(count):
-            lineup.scatter(team, Role.RECEIVER, y_mm, (2, 40))
+    for team, y_mm, count in ((Team.OFFENSE, 25, 10), (Team.DEFENSE, board.width_mm - 25, 11)):
+        for place in range(count):
+            man = lineup.next_man(team, Role.RECEIVER, y_mm + take.rng.normal(0, 4), take.rng.normal(90, 12))
+            lineup.put(replace(man, x_mm=board.length_mm / 2 + 36 * (place - 5)))
     take.set(Call.QB, kicker)
     return take.without_result()

@@ -35,6 +35,10 @@ class Scene:
         self.steps += act.steps
         self.now = act.at(act.steps)
 
+    def extend(self, sequel: "Scene") -> None:
+        for act in sequel.acts:
+            self.add(act)
+
     def man(self, man_id: int) -> Man:
         return next(man for man in self.now.men if man.id == man_id)
 
@@ -95,9 +99,12 @@ class Scene:
         index = bisect_right(self.starts, step) - 1
         return self.acts[index].at(step - self.starts[index])
 
+    def frame_count(self, fps: float) -> int:
+        return math.ceil(self.steps * fps / STEPS_PER_S)
+
     def frames(self, fps: float) -> Iterator[Moment]:
-        """What each frame of a video shows. The frames of a pause are one and the same object."""
-        for frame in range(math.ceil(self.steps * fps / STEPS_PER_S)):
+        """What each frame of a video shows."""
+        for frame in range(self.frame_count(fps)):
             yield self.at(min(steps_in(frame / fps), self.steps - 1))
 
 

@@ -59,6 +59,15 @@ class SimulatedPlay:
             scrimmage.board, scrimmage.los_yd, direction, scrimmage.to_go_yd, self.call, self.carrier, self.stops
         )
 
+    @property
+    def spot_yd(self) -> float:
+        """Where the play leaves the ball."""
+        return self.finish.latest.spot_mm / self.scrimmage.board.yard_mm if self.finish else self.scrimmage.los_yd
+
+    @property
+    def changes_hands(self) -> bool:
+        return self.finish is not None and self.finish.carry.sign != self.scrimmage.sign
+
     def snapshots(self) -> list[Snapshot]:
         return [
             snapshot_of(moment, frame, frame / self.fps) for frame, moment in enumerate(self.scene.frames(self.fps))
@@ -130,7 +139,7 @@ class SimulatedPlay:
             result |= {"by": latest.touch.defender, "sides": sorted(earliest.touch.sides | latest.touch.sides)}
         ending: dict[str, Any] = {"result": result, "no_tackle": latest.waved_off is not None}
         # After a catch or a kick the carrier may start beyond the line, and there is no crossing to call.
-        if not (finish.carry.any_touch or self.call.is_kick or finish.carry.sign != self.scrimmage.sign):
+        if not (finish.carry.any_touch or self.changes_hands):
             crossed = earliest.crossing is not None and latest.crossing is not None
             ending["los_crossing"] = frames(earliest.crossing or 0, latest.crossing or 0) if crossed else None
         return ending

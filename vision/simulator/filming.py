@@ -1,0 +1,37 @@
+"""Filming a scene with the table's camera."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from vision.simulator.looks import Look
+from vision.simulator.plays.scene import Scene
+from vision.simulator.plays.squads import Squads
+from vision.simulator.stage import Stage, Thing
+
+_KNOCK_MM, _KNOCK_DEG = (7.0, -5.0), 0.7
+
+
+def film(scene: Scene, squads: Squads, fps: float, bump_s: float | None = None) -> Iterator[np.ndarray]:
+    """Each frame as BGR. At `bump_s` the camera is knocked, and stays where that leaves it."""
+    stage = Stage(squads.look)
+    for frame, moment in enumerate(scene.frames(fps)):
+        if bump_s is not None and frame == round(bump_s * fps):
+            stage = Stage(bumped(squads.look))
+        things: list[Thing] = [*(man.placed for man in moment.men), *squads.spares, *moment.props, *moment.hands]
+        yield stage.picture(things, frame / fps)
+
+
+def bumped(look: Look) -> Look:
+    return replace(look, optics=look.optics.bumped(_KNOCK_MM, _KNOCK_DEG))
+
+
+def landmarks(look: Look) -> list[dict[str, object]]:
+    """The true pixel where each 10-yard line meets each sideline."""
+    marks: list[dict[str, object]] = []
+    for yard in range(0, 101, 10):
+        for side, y_mm in (("bottom", 0.0), ("top", look.board.width_mm)):
+            pixel = look.optics.project(np.array([[yard * look.board.yard_mm, y_mm]]))[0]
+            marks.append({"yard": yard, "side": side, "px": pixel.round(2).tolist()})
+    return marks
