@@ -1,5 +1,6 @@
 """All that a screen shows of a game at one moment."""
 
+import re
 from dataclasses import dataclass, replace
 
 from adjudicator.game import actions, words
@@ -11,6 +12,9 @@ from adjudicator.game.procedure import StepRule, procedure
 from adjudicator.game.reducer import allowed, reduce
 from adjudicator.game.state import State
 from adjudicator.game.terms import DOWNS, Coach, Phase, Setup, Step
+
+_SPOT_SENTENCE = re.compile(r" The ball (is|would be) on the [\d.]+$")
+"""How the rules end a ruling. The next down says the same, as rounded and marked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +94,10 @@ def _proposal(game: Game, next_state: State | None) -> str | None:
     ruling = pending.text or (words.describe(pending.outcome, game.setup) if pending.outcome else "No call")
     if next_state is None:
         return ruling
-    return words.sentences(ruling, next_state.headline, words.situation(next_state, game.setup, game.profile))
+    if next_state.phase in (Phase.SCRIMMAGE, Phase.FUMBLE) and not next_state.overtime:
+        ruling = _SPOT_SENTENCE.sub("", ruling)
+    then = words.sentences(next_state.headline, words.situation(next_state, game.setup, game.profile))
+    return words.sentences(ruling, then if pending.sure else f"If so: {then}")
 
 
 def _last(game: Game) -> str:

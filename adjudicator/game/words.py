@@ -2,9 +2,10 @@
 
 from adjudicator.game import actions
 from adjudicator.game.actions import Action, Foul
-from adjudicator.game.state import GOAL_LINE_YD, Decided, FinalResult, State
+from adjudicator.game.state import Decided, FinalResult, State
 from adjudicator.game.terms import DOWNS, KICKOFFS, Passing, Phase, Setup
 from adjudicator.profile import Profile
+from adjudicator.wording import place
 
 ENDINGS = {
     "tackle": "Tackle",
@@ -40,11 +41,9 @@ _WAYS = {Passing.FIGURE: "a passing figure", Passing.STICKS: "sticks"}
 
 
 def yard_line(spot_yd: float) -> str:
-    """ "on the 41.3": counted from the nearer goal line, as it is printed on the field."""
-    from_goal_yd = min(spot_yd, GOAL_LINE_YD - spot_yd)
-    if from_goal_yd <= 0:
-        return "in the end zone"
-    return f"on the {_tenths(from_goal_yd)}" if from_goal_yd >= 0.05 else "inches from the goal line"
+    """As a spot is spoken: "on the 41.3", "on the 20"."""
+    spoken = place(spot_yd).removesuffix(".0")
+    return "inches from the goal line" if spoken == "on the 0" else spoken
 
 
 def situation(state: State, setup: Setup, profile: Profile) -> str:

@@ -16,16 +16,23 @@ from adjudicator.game.actions import (
 from adjudicator.game.view import view
 from tests.support.games import down_at, drive_from, in_overtime, new_game, played, refusal, score, series, situation
 
-TACKLE = Propose(play_id=1, outcome=down_at(41.3), text="Tackle by the side of the ringed linebacker's base.")
+TACKLE = Propose(play_id=1, outcome=down_at(41.3), text="The linebacker tackles him. The ball is on the 41.3.")
 
 
 def test_a_ruling_changes_nothing_until_it_is_accepted():
     game = drive_from(35.5, TACKLE)
     assert series(game) == ("home", 35.5, 1, 10)
-    assert view(game, 0).proposal == "Tackle by the side of the ringed linebacker's base. Ball on the 41.3, 2nd and 4"
+    assert view(game, 0).proposal == "The linebacker tackles him. Ball on the 41.3, 2nd and 4"
     accepted = game.after(Accept())
     assert series(accepted) == ("home", 41.3, 2, 4.2)
     assert (accepted.state, accepted.event.supersedes) == (view(game, 0).next_state, game.seq)
+
+
+def test_a_doubtful_ruling_is_not_worded_as_sure():
+    text = "Too close to call whether he is tackled. The ball would be on the 46.0."
+    shown = view(drive_from(35.5, Propose(play_id=1, outcome=down_at(46), text=text, sure=False)), 0)
+    assert shown.proposal == "Too close to call whether he is tackled. If so: First down. Ball on the 46, 1st and 10"
+    assert "Confirm this call" in [offer.label for offer in shown.offers]
 
 
 def test_a_play_that_is_judged_again_replaces_its_ruling():
