@@ -1,0 +1,39 @@
+// The referee's page.
+
+import { newestPicture } from "./live/feed.js";
+import { LiveView } from "./live/view.js";
+import { openMenu } from "./menu.js";
+import { badge, button } from "./parts/controls.js";
+import { h, show } from "./parts/dom.js";
+import { listenForShortcuts } from "./parts/keys.js";
+import { outage } from "./parts/outage.js";
+import { scorebug } from "./parts/scorebug.js";
+import { link, openView, views } from "./session.js";
+
+const [header, main, notice] = ["header", "main", "#outage"].map((selector) => document.querySelector(selector));
+
+function render() {
+  show(notice, outage(link));
+  main.inert = link.status !== "connected";
+  if (!link.table) return;
+  document.title = `${link.table.game.score} · skyjudge`;
+  const menu = button("Menu", openMenu, { icon: "menu", bare: true, look: "quiet", key: "M" });
+  show(header, h("h1.brand", "sky", h("b", "judge")), scorebug(link), h(".health", health()), menu);
+  views.current.render();
+}
+
+function health() {
+  const { camera, sample } = link.table;
+  const watching = link.role === "spectator" && badge("plain", "Watching", "eye");
+  if (link.status !== "connected") return badge("bad", "Offline");
+  if (sample) return [badge("info", "Sample", "camera"), watching];
+  if (camera.state === "live") return [badge("good", `Live ${Math.round(camera.fps)} fps`, "camera"), watching];
+  return [camera.state === "none" ? badge("plain", "No camera") : badge("bad", `Camera ${camera.state}`), watching];
+}
+
+link.onChange = render;
+link.onPicture = newestPicture;
+views.home = new LiveView();
+openView(views.home);
+listenForShortcuts();
+link.start();

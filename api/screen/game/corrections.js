@@ -1,0 +1,94 @@
+// The form in which the referee can set any fact of the game.
+
+import { field, numberField, selectField } from "../parts/controls.js";
+import { openForm } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
+import { minutesAndSeconds } from "../parts/words.js";
+import { act, link } from "../session.js";
+import { coachOptions, roundingField, spotFields, spotFrom } from "./fields.js";
+
+const DIRECTIONS = [
+  ["right", "To the right"],
+  ["left", "To the left"],
+];
+const PLAYS = [
+  ["scrimmage", "Run or pass"],
+  ["kickoff", "Kickoff"],
+  ["onside", "Onside kick"],
+  ["punt", "Punt"],
+  ["field_goal", "Field goal"],
+  ["extra_point", "Extra point"],
+  ["two_point", "Two-point try"],
+];
+const WAYS = [
+  ["", "As declared"],
+  ["figure", "A passing figure"],
+  ["sticks", "Sticks"],
+];
+const WHOLE = { step: 1, min: 0, inputmode: "numeric" };
+
+export function openCorrections() {
+  const { game } = link.table;
+  const hasBall = PLAYS.some(([play]) => play === game.state.phase) && !game.state.pending;
+  const fields = [hasBall && ballFields(game.state), coachFields(game), timeFields(game)];
+  const form = openForm("Correct the game", fields, "Correct", (values) => {
+    // Only what was changed is sent: a clock that has run on meanwhile must not be set back.
+    const changed = Object.entries(values).filter(([name, value]) => value !== before[name]);
+    if (changed.length === 0) return;
+    return act({ type: "correct", ...Object.fromEntries(changed.map(([name]) => correction(name, values))) }, game.seq);
+  });
+  const before = Object.fromEntries(new FormData(form));
+}
+
+function correction(name, values) {
+  const value = values[name];
+  if (name === "yards" || name === "half") return ["los_yd", spotFrom(values)];
+  if (name === "clock")
+    return ["clock_left_s", value.split(":").reduce((minutes, seconds) => minutes * 60 + Number(seconds))];
+  return [name, Number.isNaN(Number(value)) ? value : Number(value)];
+}
+
+function ballFields(state) {
+  return [
+    h("h3", "The ball"),
+    spotFields(state.los_yd),
+    h(
+      ".columns",
+      numberField("Down", "down", state.down, { ...WHOLE, min: 1 }),
+      numberField("Yards to go", "to_go_yd", Number(state.to_go_yd.toFixed(2))),
+      selectField("Next play", "play", PLAYS, state.phase),
+    ),
+    h(
+      ".columns",
+      selectField("Possession", "possession", coachOptions(), state.possession),
+      selectField("Going", "direction", DIRECTIONS, state.direction),
+    ),
+  ];
+}
+
+function coachFields({ state, setup }) {
+  return ["home", "away"].map((coach) => [
+    h("h3", setup[coach]),
+    h(
+      ".columns",
+      { role: "group", "aria-label": setup[coach] },
+      numberField("Score", `${coach}_score`, state[coach].score, WHOLE),
+      numberField("Timeouts left", `${coach}_timeouts`, state[coach].timeouts_left, WHOLE),
+      selectField("Passes with", `${coach}_passing`, WAYS, ""),
+    ),
+  ]);
+}
+
+function timeFields({ state, game_clock: clock, plays_left: playsLeft }) {
+  const time = clock && minutesAndSeconds(link.secondsLeft(clock));
+  return [
+    h("h3", "The game"),
+    h(
+      ".columns",
+      numberField("Period", "period", state.period, { ...WHOLE, min: 1 }),
+      clock && field("Time left (m:ss)", "clock", { value: time, required: true, pattern: "\\d{1,3}:[0-5]\\d" }),
+      playsLeft !== null && numberField("Plays so far", "plays_in_period", state.plays_in_period, WHOLE),
+      roundingField(state.spot_rounding_yd),
+    ),
+  ];
+}

@@ -1,0 +1,71 @@
+// Starting a game: the coaches and the rules, then the coin toss.
+
+import { field, selectField, tickField } from "../parts/controls.js";
+import { openDialog, openForm } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
+import { get, post } from "../parts/http.js";
+import { goLive, link } from "../session.js";
+import { roundingField } from "./fields.js";
+import { offerButton, offersIn } from "./offers.js";
+
+const STAGES = [
+  ["pool", "Pool play"],
+  ["bracket", "Bracket play"],
+];
+
+export async function openNewGame() {
+  const { rules } = await get("/api/setup");
+  const { setup, seq, state, rules: current } = link.table.game;
+  const name = (label, key) => field(label, key, { value: setup[key], required: true, maxlength: 60 });
+  const usual = rules.find(({ title }) => title.startsWith(current))?.value;
+  const fields = [
+    seq > 0 &&
+      state.phase !== "confirmed" &&
+      h("p.soft", "The game in progress is not finished. It stays saved as it stands."),
+    h(".columns", name("Home coach", "home"), name("Away coach", "away")),
+    h(
+      ".columns",
+      selectField("Stage", "stage", STAGES, setup.stage),
+      field("Pool or round", "pool", { value: setup.pool, maxlength: 60 }),
+    ),
+    h(
+      ".columns",
+      selectField(
+        "Rules",
+        "rules",
+        rules.map(({ value, title }) => [value, title]),
+        usual,
+      ),
+      roundingField(setup.spot_rounding_yd),
+    ),
+    tickField("Extra points are automatic", "automatic", setup.automatic_extra_points),
+  ];
+  openForm(
+    "New game",
+    fields,
+    "Start the game",
+    async ({ rules: chosen, automatic, spot_rounding_yd: rounding, ...named }) => {
+      const agreed = {
+        ...named,
+        table: setup.table,
+        automatic_extra_points: Boolean(automatic),
+        spot_rounding_yd: Number(rounding),
+      };
+      link.takeAnswer(await post("/api/games", { setup: agreed, rules: chosen }));
+      goLive();
+    },
+  );
+}
+
+export function openToss() {
+  const buttonsFor = (type) =>
+    offersIn("main")
+      .filter(({ action }) => action.type === type)
+      .map((offer) => offerButton(offer));
+  const casual = buttonsFor("start_at");
+  openDialog(
+    "Coin toss",
+    h(".offers", buttonsFor("coin_toss")),
+    casual.length > 0 && [h("h3", "Or without a kickoff"), h(".offers", casual)],
+  );
+}

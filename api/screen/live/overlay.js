@@ -1,0 +1,82 @@
+// What is drawn over the live picture. Every position comes from the picture's own header.
+
+import { yardLine } from "../parts/words.js";
+import { centreOf, fromCentre } from "../picture/bases.js";
+import { drawBall, drawBase, drawLines, drawRoles } from "../picture/marks.js";
+import { INKS } from "../picture/pen.js";
+import { link } from "../session.js";
+import { drawMargins, drawTroubles } from "./formation.js";
+import { KICKS, SNAPS, taps } from "./taps.js";
+
+/** `margins` is the coaches' view. It is each device's own choice, so a second tablet can face the coaches. */
+export const shown = { margins: false };
+
+export function drawLive(pen, picture, table) {
+  const { play, formation, game, sample } = table;
+  // While the board is bumped, the lines would be drawn where the field no longer is.
+  if (table.calibration.state !== "steady") return;
+  const men = picture.players;
+  drawGameLines(pen, table);
+  for (const man of men) drawBase(pen, man);
+  if (play) drawRoles(pen, men, play.rings);
+  if (play?.ball_mm) drawBall(pen, play.ball_mm);
+  if (play?.stop && !game.state.pending?.outcome) drawStop(pen, men, play);
+  if (formation && !game.state.pending && (!play || play.phase === "set")) {
+    drawTroubles(pen, men, formation);
+    if (shown.margins) drawMargins(pen, men, formation, game.state.los_yd * pen.projection.yardMm);
+  }
+  if (sample?.tap_px && link.mayAct) drawHint(pen, pen.stage.toPoint(sample.tap_px));
+}
+
+function drawGameLines(pen, { game, guide, neutral_zone_yd: zoneYd }) {
+  const { yardMm } = pen.projection;
+  const { phase, los_yd: losYd, direction } = game.state;
+  if (game.next_state && guide) {
+    pen.stroke(pen.across(losYd * yardMm), `${INKS.scrimmage}90`, { width: 1 });
+    const names = [guide.los_mm, guide.gain_mm].map(
+      (xMm, index) => `${index ? "TO GAIN" : "BALL MARKER"} ${yardLine(xMm / yardMm)}`,
+    );
+    return drawLines(pen, { losMm: guide.los_mm, gainMm: guide.gain_mm, names });
+  }
+  if (![...SNAPS, ...KICKS, "field_goal", "extra_point"].includes(phase)) return;
+  const kickoff = phase === "kickoff" || phase === "onside";
+  drawLines(pen, {
+    losMm: losYd * yardMm,
+    zoneMm: SNAPS.includes(phase) ? zoneYd * yardMm * (direction === "right" ? 1 : -1) : 0,
+    gainMm: game.line_to_gain_yd === null ? null : game.line_to_gain_yd * yardMm,
+    names: [kickoff ? "KICKOFF" : "LOS", "TO GAIN"],
+  });
+}
+
+/** Who is open, who may take a pitch, and the virtual sticks. */
+function drawStop(pen, men, { stop, rings }) {
+  const asked = taps.question?.shows;
+  const label = (man, words, ink) =>
+    pen.tag(pen.at(centreOf(man)), words, ink, { away: [0, 2.5], size: 13, solid: false });
+  for (const man of men) {
+    const receiver = stop.receivers.find(({ player }) => player === man.id);
+    const verdict = receiver?.[asked === "pitch" ? "pitch_ok" : "pass_ok"] ?? "no";
+    if (verdict !== "no" && (man.id === rings.receiver || (asked === "sticks" && receiver.engaged !== "yes"))) {
+      drawStick(pen, man, receiver.stick_mm, man.id === rings.receiver);
+    }
+    if ((stop.engaged[man.id] ?? "no") !== "no") {
+      pen.stroke(pen.circle(centreOf(man), 2), INKS.doubt, { width: 3 });
+      if (asked && verdict !== "no") label(man, stop.engaged[man.id] === "yes" ? "engaged" : "engaged?", INKS.doubt);
+    } else if (asked && verdict !== "no") {
+      label(man, (asked === "pitch" ? "in range" : "open") + (verdict === "yes" ? "" : "?"), INKS.good);
+    }
+  }
+}
+
+function drawStick(pen, man, stickMm, named) {
+  const reach = pen.circle(fromCentre(man, man.length_mm / 2), stickMm);
+  pen.stroke(reach, INKS.plain, { width: named ? 2 : 1.5, dash: [3, 7] });
+  if (!named) return;
+  const stick = [0, stickMm].map((mm) => pen.at(fromCentre(man, man.length_mm / 2 + mm)));
+  pen.stroke(stick, INKS.plain, { width: 3 });
+}
+
+function drawHint(pen, point) {
+  pen.crosshair(point, INKS.ball, { inner: 22, outer: 36 });
+  pen.tag([point[0], point[1] - 38], "TAP HERE", INKS.ball);
+}

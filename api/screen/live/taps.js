@@ -1,0 +1,75 @@
+// What a tap on the live picture means: the answer to a question if one is being asked, otherwise the ball carrier.
+
+import { choice } from "../parts/controls.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
+import { post, Refusal } from "../parts/http.js";
+import { capital } from "../parts/words.js";
+import { manAt } from "../picture/bases.js";
+import { goLive, link } from "../session.js";
+import { feed } from "./feed.js";
+
+export const KICKS = ["kickoff", "onside", "punt"];
+export const SNAPS = ["scrimmage", "two_point"];
+
+/**
+ * `question` is null, or `{headline, detail, buttons}` with either `onMan(id)` or `onPlace(pointMm)`.
+ * `names` are the men's roles at the last formation, which still name them once they have moved.
+ */
+export const taps = { question: null, names: {} };
+let moment = "";
+
+export function ask(question) {
+  closeDialog();
+  taps.question = question;
+  goLive();
+  link.onChange();
+}
+
+/** A question is dropped when the game or the play moves on, since its answer would land on something else. */
+export function rememberTable({ game_id: gameId, game, play, formation }) {
+  const now = [gameId, game.state.phase, game.state.pending?.play_id, play?.id, play?.phase].join();
+  if (now !== moment) taps.question = null;
+  moment = now;
+  if (formation && (!play || play.phase === "set")) taps.names = formation.names;
+}
+
+export function nameOf(id) {
+  return taps.names[id] ?? "the ringed man";
+}
+
+export async function answerTap(pixel) {
+  const question = taps.question ?? standingQuestion(link.table);
+  const { projection, players } = feed.picture ?? {};
+  if (!question || !projection) return;
+  if (question.onPlace) return answer(question, () => question.onPlace(projection.toMm(pixel, 0)));
+  const man = manAt(pixel, players, projection);
+  if (!man) throw new Refusal("Nobody stands there. Tap a figure or its base.");
+  await answer(question, () => question.onMan(man.id));
+}
+
+/** The same choice without pointing: for a keyboard, a screen reader, or a scrum on a phone. */
+export function chooseFromList() {
+  const question = taps.question ?? standingQuestion(link.table);
+  const fits = (man) => !question.team || man.team === question.team;
+  const rows = (feed.picture?.players ?? []).filter(fits).map((man) => {
+    const choose = () => answer(question, () => question.onMan(man.id)).then(closeDialog);
+    return choice(choose, capital(taps.names[man.id] ?? `A man of the ${man.team}`));
+  });
+  openDialog(question.headline.replace("Tap", "Choose"), rows.length ? rows : "The camera sees nobody just now.");
+}
+
+async function answer(question, send) {
+  await send();
+  if (taps.question === question) taps.question = null;
+  link.onChange();
+}
+
+function standingQuestion({ game, play }) {
+  const { phase, pending } = game.state;
+  const open = !play || play.phase === "set";
+  if (pending || !open || ![...SNAPS, ...KICKS].includes(phase)) return null;
+  const onMan = (player) => post("/api/play", { carrier: { player } });
+  return SNAPS.includes(phase)
+    ? { headline: "Tap the ball carrier", team: "offense", onMan }
+    : { headline: "Tap the returner", onMan };
+}

@@ -1,0 +1,75 @@
+// The row of tools under the prompt. Each is there only while it has something to offer.
+
+import { openCorrections } from "../game/corrections.js";
+import { offerButton, offersIn, openOffers } from "../game/offers.js";
+import { button } from "../parts/controls.js";
+import { post } from "../parts/http.js";
+import { openReplay, replayLastSeconds } from "../replay/view.js";
+import { link } from "../session.js";
+import { shown } from "./overlay.js";
+import { ask, SNAPS } from "./taps.js";
+
+export function tools(table, referee) {
+  const { game, play } = table;
+  const settingUp = SNAPS.includes(game.state.phase) && !game.state.pending && (!play || play.phase === "set");
+  const seeing = settingUp && table.calibration.state === "steady";
+  const margins = seeing && button("Margins", toggleMargins, { icon: "ruler", key: "C", pressed: shown.margins });
+  if (!referee)
+    return [
+      table.last_play_id && button("Replay", () => openReplay(table.last_play_id), { icon: "replay", key: "R" }),
+      margins,
+    ];
+  const [undo] = offersIn("undo");
+  return [
+    undo && offerButton(undo, { words: "Undo", icon: "undo", key: "U" }),
+    !game.state.pending && replayButton(table),
+    !game.state.pending?.outcome && listTool("Enter result", "outcome", { icon: "edit", key: "E" }),
+    listTool("Penalty", "penalty", { icon: "flag", key: "P" }),
+    !play && listTool("Kind of play", "play", { icon: "ball", key: "K" }),
+    seeing && !play && button("Set the line", askForLine, { icon: "target", key: "S" }),
+    margins,
+    stepButton(),
+    offersIn("clock").map((offer) =>
+      offerButton(offer, { words: "Clock", icon: offer.action.running ? "play" : "pause", key: "G" }),
+    ),
+    game.state.phase !== "confirmed" && button("Correct", openCorrections, { icon: "edit", key: "X" }),
+  ];
+}
+
+function listTool(title, group, options) {
+  return offersIn(group).length > 0 && button(title, () => openOffers(title, offersIn(group)), options);
+}
+
+/** The play in progress if it has run, else the last few seconds: "I didn't see it" needs no play. */
+function replayButton({ play, camera, last_play_id: lastPlayId }) {
+  const options = { icon: "replay", key: "R" };
+  if (play && play.phase !== "set")
+    return play.phase !== "running" && button("Replay", () => openReplay(play.id), options);
+  if (camera.state === "live") return button("Replay", replayLastSeconds, options);
+  return lastPlayId && button("Replay", () => openReplay(lastPlayId), options);
+}
+
+/** The book's next step, which starts its clock. Where the coach has a choice, the choices are listed. */
+function stepButton() {
+  const steps = offersIn("step").filter(({ action }) => action.type === "step");
+  const isCall = ({ action }) => action.step.endsWith("_called");
+  const next = steps.every(isCall) ? steps : steps.filter((step) => !isCall(step));
+  const options = { icon: "clock", key: "T" };
+  if (next.length === 1) return offerButton(next[0], options);
+  return next.length > 1 && button("Next step", () => openOffers("Next step", next), options);
+}
+
+function toggleMargins() {
+  shown.margins = !shown.margins;
+  link.onChange();
+}
+
+function askForLine() {
+  const takeLine = (body) => post("/api/line", body);
+  ask({
+    headline: "Tap the marker of the line of scrimmage",
+    detail: "Or take the line from the front of the center, as he stands now.",
+    buttons: button("Use the center", () => takeLine({}).then(() => ask(null)), { look: "primary", key: "Enter" }),
+    onPlace: (mm) => takeLine({ marker: { mm } }),
+  });
+}

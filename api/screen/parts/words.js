@@ -1,0 +1,34 @@
+// Small pieces of wording. Whole sentences about the game and the rules come from the server.
+
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** "out_of_bounds" becomes "Out of bounds". */
+export function titleOf(name) {
+  return capital(name.replaceAll("_", " ")).replace(/\b(qb|los)\b/i, (letters) => letters.toUpperCase());
+}
+
+export function millimetres(value, digits = 1) {
+  return `${value.toFixed(digits).replace("-", "−")} mm`;
+}
+
+export function withError(value, error) {
+  return `${value.toFixed(2).replace("-", "−")} ± ${millimetres(error, 2)}`;
+}
+
+export function minutesAndSeconds(seconds) {
+  const whole = Math.ceil(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** A spot as the numbers on the field have it: counted from the nearer goal line. */
+export function yardLine(spotYd) {
+  return Number(Math.min(spotYd, 100 - spotYd).toFixed(1));
+}
+
+export const VERDICTS = {
+  yes: { tone: "good", words: "Yes" },
+  no: { tone: "plain", words: "No" },
+  too_close: { tone: "doubt", words: "Too close to call" },
+};

@@ -1,0 +1,14 @@
+import { regionAround } from "./stage.js";
+
+const FIELD_MARGIN_MM = 24;
+
+/** The field, without the table around it. */
+export function fieldRegion(projection) {
+  return projection && regionAround(projection.fieldCorners(FIELD_MARGIN_MM));
+}
+
+/** So many millimetres each way from a point. */
+export function closeUp(projection, [xMm, yMm], reachMm) {
+  const sides = [-reachMm, reachMm];
+  return regionAround(sides.flatMap((dx) => sides.map((dy) => projection.toPixel([xMm + dx, yMm + dy]))));
+}

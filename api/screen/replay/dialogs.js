@@ -1,0 +1,80 @@
+// The replay's dialogs: correcting a man, exporting, and another league's view.
+
+import { button, choice, note, selectField } from "../parts/controls.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
+import { h, show } from "../parts/dom.js";
+import { download, get } from "../parts/http.js";
+import { reporting, toast } from "../parts/toast.js";
+import { capital, VERDICTS } from "../parts/words.js";
+
+/** `on` has `correct(correction)`, which is left out for a spectator, and `plotGap(man)`. */
+export function openMan(stored, man, on) {
+  const { play, judgement } = stored.detail;
+  const option = (words, action) => button(words, () => action().then(closeDialog));
+  const fix = (words, correction) => option(words, () => on.correct(correction));
+  const otherTeam = man.team === "offense" ? "defense" : "offense";
+  const handovers = play.stops.flatMap(({ outcome }, stop) =>
+    ["keep", "incomplete"].includes(outcome) ? [] : [fix(`He is the man of the ${outcome}`, { carrier: man.id, stop })],
+  );
+  const corrections = on.correct && [
+    play.carrier !== man.id && fix("He had the ball", { carrier: man.id }),
+    handovers,
+    fix(`He plays for the ${otherTeam}`, { teams: [[man.id, otherTeam]] }),
+    fix("His front is the other end", { turn_round: [man.id] }),
+    man.team === "offense" && [
+      fix("He is the center", { center: man.id }),
+      fix("He is the quarterback", { quarterback: man.id }),
+    ],
+  ];
+  const carrier = judgement?.result.carrier ?? null;
+  openDialog(
+    capital(stored.nameOf(man.id)),
+    carrier !== null && carrier !== man.id && option("Plot his gap to the carrier", () => on.plotGap(man)),
+    corrections && [h("h3", "Correct, and judge the play again"), h(".offers", corrections)],
+  );
+}
+
+export function chooseMan(stored, men, choose) {
+  openDialog(
+    "Which man?",
+    men.map((man) => choice(() => choose(man), capital(stored.nameOf(man.id)))),
+  );
+}
+
+export function openExports(stored, frame) {
+  const save = (route, extension) => async () => {
+    closeDialog();
+    toast("info", "Making the file. It will be among this browser's downloads.");
+    await download(`${stored.path}/${route}?frame=${frame}`, `play-${stored.detail.id}.${extension}`);
+  };
+  openDialog(
+    "Export this dispute",
+    h("p.soft", `Both are made around frame ${frame}.`),
+    h(
+      ".offers",
+      button("Video clip", save("clip", "mp4"), { icon: "play" }),
+      button("One-page sheet", save("sheet", "html"), { icon: "download" }),
+    ),
+  );
+}
+
+export async function openOtherRules(stored) {
+  const { rules } = await get("/api/setup");
+  const answer = h(".stack", { role: "status" });
+  const onchange = reporting(async ({ target }) => {
+    if (!target.value) return show(answer);
+    const { result, rulings } = await get(`${stored.path}/judgement?rules=${encodeURIComponent(target.value)}`);
+    const texts = new Map([result, ...rulings].map(({ text, verdict }) => [text, VERDICTS[verdict].tone]));
+    show(
+      answer,
+      [...texts].map(([text, tone]) => note(tone, text)),
+    );
+  });
+  const options = [["", "Choose a league"], ...rules.map(({ value, title }) => [value, title])];
+  openDialog(
+    "Under other rules",
+    h("p.soft", "This changes nothing in the game."),
+    selectField("Rules", "rules", options, "", { onchange }),
+    answer,
+  );
+}

@@ -1,0 +1,57 @@
+"""A real Chromium, and pages that fail their test if they log an error or reach outside."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 90_000
+TABLET = {"width": 1180, "height": 820}
+PHONE = {"width": 390, "height": 780}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, "--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def watched_page(browser, viewport=TABLET, **options):
+    """A test that provokes an error in the console adds its words to `page.expected_errors`."""
+    context = browser.new_context(viewport=viewport, **options)
+    context.set_default_timeout(PATIENCE_MS)
+    page, errors = context.new_page(), []
+    page.expected_errors = []
+    page.on("pageerror", lambda error: errors.append(f"Uncaught: {error.stack or error}"))
+    page.on("console", lambda line: line.type == "error" and errors.append(f"{line.text} at {line.location['url']}"))
+    page.on("request", lambda request: _is_local(request.url) or errors.append(f"Fetched {request.url}"))
+    try:
+        yield page
+    finally:
+        context.close()
+        unexpected = [error for error in errors if not any(words in error for words in page.expected_errors)]
+        assert not unexpected, "\n".join(unexpected)
+
+
+def _is_local(url):
+    return url.startswith(("http://127.0.0.1:", "file:", "blob:", "data:"))
+
+
+# Playwright keeps an event loop running in this thread, so it must be gone before tests that start their own.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as opened:
+        yield opened
