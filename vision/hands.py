@@ -20,7 +20,7 @@ class HandWatch:
     def __init__(self, calibration: Calibration) -> None:
         self._view = TopView(calibration, PIXEL_MM)
         self._usual = np.empty(0, np.float32)
-        self._last = np.zeros(self._view.size[::-1], np.uint8)
+        self._last = self._covered = np.zeros(self._view.size[::-1], np.uint8)
         self._time_s = self._stirred_s = 0.0
 
     def update(self, picture: np.ndarray, time_s: float) -> bool:
@@ -36,11 +36,15 @@ class HandWatch:
             self._stirred_s, self._last = time_s, arms
         elif time_s - self._stirred_s > LEFT_LYING_S:
             self._usual = view.copy()
-        cv2.accumulateWeighted(
-            view, self._usual, min((time_s - self._time_s) / MEMORY_S, 1), 1 - cv2.dilate(arms, WRIST)
-        )
+        self._covered = cv2.dilate(arms, WRIST)
+        cv2.accumulateWeighted(view, self._usual, min((time_s - self._time_s) / MEMORY_S, 1), 1 - self._covered)
         self._time_s, margin = time_s, round(MARGIN_MM / PIXEL_MM)
         return cv2.countNonZero(arms[margin:-margin, margin:-margin]) * PIXEL_MM**2 > LEAST_ON_FIELD_MM2
+
+    def covers(self, point_mm: np.ndarray) -> bool:
+        """An arm, or its shadow, was over this place in the last picture."""
+        column, row = np.clip(self._view.to_px(point_mm).round().astype(int), 0, self._view.size - 1)
+        return bool(self._covered[row, column])
 
     def _arms(self, changed: np.ndarray, view: np.ndarray) -> np.ndarray:
         arms = np.zeros_like(changed)

@@ -107,6 +107,8 @@ class Tracker:
 
     def _follow(self, picture: np.ndarray, time_s: float) -> None:
         tracks = [track for track in self._tracks if track.in_play]
+        if self._hands_s == time_s:
+            tracks = [track for track in tracks if not self._hands.covers(track.pose[:2])]
         expected = np.array([track.expected(time_s) for track in tracks])
         readings = self._measurer.measure(picture, expected)
         far_off = [index for index, reading in enumerate(readings) if _is_far(reading, expected[index])]

@@ -7,7 +7,7 @@ import numpy as np
 from vision import crops
 from vision.training.tiles import TILE_MM, Tile
 
-EMPTY_SHARE = 0.08
+EMPTY_SHARE = 0.11
 REVERSED_SHARE = 0.14
 BLIND_SHARE = 0.2
 """Crops given without their lean, from which the network learns to read it."""
@@ -31,6 +31,9 @@ class CropSource:
         self._tiles = tiles
         self._labels = np.concatenate([tile.labels for tile in tiles])
         self._tile_of_label = np.repeat(np.arange(len(tiles)), [len(tile.labels) for tile in tiles])
+        self._decoys = [
+            (index, at) for index, tile in enumerate(tiles) if tile.decoys is not None for at in tile.decoys
+        ]
         self._to_pixels = np.array([tile.to_pixels for tile in tiles])
 
     def batch(self, rng: np.random.Generator, size: int, augment: bool = True) -> Batch:
@@ -46,7 +49,8 @@ class CropSource:
         heading = labels["heading_deg"] - turn + 180 * backwards
         for index in np.flatnonzero(empty):
             tiles[index], centres[index], empty[index] = self._nobody(rng, tiles[index], centres[index])
-            heading[index] += rng.choice([0, 90, rng.uniform(0, 360)]) * empty[index]
+            if empty[index] and rng.random() < 0.6:
+                heading[index] = 90 * rng.integers(4) + rng.normal(0, 6)
 
         axes, to_pixels = crops.crop_axes(heading, mirrored), self._to_pixels[tiles]
         centres_px = np.einsum("nij,nj->ni", to_pixels[..., :2], centres) + to_pixels[..., 2]
@@ -70,7 +74,10 @@ class CropSource:
         return Batch(pictures, (told * ~blind[:, None]).astype(np.float32), answers, kinds)
 
     def _nobody(self, rng: np.random.Generator, tile: int, base_at: np.ndarray) -> tuple[int, np.ndarray, bool]:
-        """A place with no base, often just beside one. Gives the base back if there is no room."""
+        """A place with no base, often on a decoy or just beside a base. Gives the base back if there is no room."""
+        if self._decoys and rng.random() < 0.4:
+            other, at = self._decoys[rng.integers(len(self._decoys))]
+            return other, at + rng.normal(0, 2.5, 2), True
         for _ in range(10):
             other = tile if rng.random() < 0.6 else int(rng.integers(len(self._tiles)))
             at = base_at + rng.normal(0, 12, 2) if other == tile else rng.uniform(-0.38, 0.38, 2) * TILE_MM

@@ -10,8 +10,6 @@ import av
 import cv2
 import numpy as np
 
-from vision.simulator import paints
-from vision.simulator.artwork import draw_emblem, draw_text, random_word
 from vision.simulator.cover import TO_LINEAR
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.looks import Look
@@ -19,12 +17,14 @@ from vision.simulator.props import PROPS, Hand, Prop
 from vision.simulator.render import LIGHTS, Lighting, Window, render
 from vision.simulator.sensor import Sensor
 from vision.simulator.solids import Solids
+from vision.training.clutter import overprint, print_decoys
 from vision.training.layouts import random_layout
 
 TILE_MM = 160.0
 SAMPLE_MM = 0.4
 TILES_PER_LOOK = 10
 LOOKS_PER_SHARD = 20
+SHARDS_PER_DECOY_SHARD = 18
 LABEL = np.dtype(
     [
         ("at", "f4", 2),
@@ -45,33 +45,36 @@ class Tile:
     to_pixels: np.ndarray
     """The 2 x 3 map from mm to the picture."""
     labels: np.ndarray
+    decoys: np.ndarray | None = None
+    """Places where print looks like a base."""
 
 
 def make_shards(folder: Path, count: int, workers: int, held_out: bool = False) -> None:
-    """Write `count` files of tiles, keeping those that are there already."""
+    """Write `count` files of tiles with figures and a few of decoys, keeping those that are there already."""
     folder.mkdir(parents=True, exist_ok=True)
+    decoys = [False] * count + [True] * (count // SHARDS_PER_DECOY_SHARD)
     with ProcessPoolExecutor(workers, initializer=partial(cv2.setNumThreads, 1)) as pool:
-        list(pool.map(partial(_write_shard, folder, held_out), range(count)))
+        list(pool.map(partial(_write_shard, folder, held_out), range(len(decoys)), decoys))
 
 
 def read_shards(folder: Path) -> list[Tile]:
     return [tile for path in sorted(folder.glob("*.tiles")) for tile in pickle.loads(path.read_bytes())]
 
 
-def _write_shard(folder: Path, held_out: bool, number: int) -> None:
+def _write_shard(folder: Path, held_out: bool, number: int, decoys: bool) -> None:
     path = folder / f"{number:04}.tiles"
     if not path.exists():
         # Seeds start high, away from those of the samples and the tests.
         seeds = 1_000_000 * (1 + held_out) + number * LOOKS_PER_SHARD + np.arange(LOOKS_PER_SHARD)
-        tiles = [tile for seed in seeds for tile in tiles_of_look(int(seed), held_out)]
+        tiles = [tile for seed in seeds.tolist() for tile in tiles_of_look(seed, held_out, decoys)]
         path.with_suffix(".part").write_bytes(pickle.dumps(tiles))
         path.with_suffix(".part").replace(path)
 
 
-def tiles_of_look(seed: int, held_out: bool = False) -> list[Tile]:
+def tiles_of_look(seed: int, held_out: bool = False, decoys: bool = False) -> list[Tile]:
     look, rng = Look.random(seed, held_out=held_out), np.random.default_rng([seed, 1])
     cover, window = look.cover.paint(SAMPLE_MM)
-    figures = [Figure.random(rng, kit) for kit in (look.offense, look.defense) for _ in range(14)]
+    figures = [Figure.random(rng, kit) for kit in (look.offense, look.defense) for _ in range(0 if decoys else 14)]
     return [_tile(rng, look, cover, window, figures) for _ in range(TILES_PER_LOOK)]
 
 
@@ -96,23 +99,15 @@ def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window
         )
     light, eye = str(rng.choice(["soft", "soft", *LIGHTS])), look.optics.position_mm
     lighting, sensor = Lighting.random(rng, light, (board.length_mm, board.width_mm)), Sensor.random(rng, light)
-    albedo = cv2.LUT(_overprinted(rng, cover[rows, columns]), TO_LINEAR)
+    printed = cover[rows, columns].copy()
+    decoys = None
+    if figures:
+        overprint(rng, printed)
+    else:
+        decoys = (print_decoys(rng, printed) - 0.5) * TILE_MM
+    albedo = cv2.LUT(printed, TO_LINEAR)
     picture, to_pixels = _record(rng, render(Solids.joined(solids), albedo, window, lighting, eye), sensor)
-    return Tile(picture, to_pixels, np.array([_label(man, centre, eye, sensor) for man in placed], LABEL))
-
-
-def _overprinted(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
-    """Extra print under the figures, since logos and numbers are rare on a cover and hard to see past."""
-    cover = cover.copy()
-    for _ in range(rng.integers(1, 4) if rng.random() < 0.25 else 0):
-        rows, columns = rng.integers(40, 220, 2)
-        top, left = rng.integers(len(cover) - rows), rng.integers(len(cover) - columns)
-        patch = cover[top : top + rows, left : left + columns]
-        if rng.random() < 0.5:
-            draw_emblem(patch, rng)
-        else:
-            draw_text(patch, random_word(rng), paints.any_colour(rng), rng.integers(4), rng.uniform(0, 0.1))
-    return cover
+    return Tile(picture, to_pixels, np.array([_label(man, centre, eye, sensor) for man in placed], LABEL), decoys)
 
 
 def _record(rng: np.random.Generator, light: np.ndarray, sensor: Sensor) -> tuple[np.ndarray, np.ndarray]:

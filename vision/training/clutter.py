@@ -1,0 +1,41 @@
+"""Extra print for training tiles. Logos and lettering are rare on a cover, hard to see past, and easy to take for
+a base."""
+
+import string
+
+import cv2
+import numpy as np
+
+from vision.simulator import paints
+from vision.simulator.artwork import draw_emblem, draw_text, ink, random_word
+
+GLYPHS = string.ascii_uppercase + string.digits * 3 + "0000Ii#&@"
+
+
+def overprint(rng: np.random.Generator, cover: np.ndarray) -> None:
+    for _ in range(rng.integers(1, 4) if rng.random() < 0.25 else 0):
+        rows, columns = rng.integers(40, 220, 2)
+        top, left = rng.integers(len(cover) - rows), rng.integers(len(cover) - columns)
+        patch = cover[top : top + rows, left : left + columns]
+        if rng.random() < 0.5:
+            draw_emblem(patch, rng)
+        else:
+            draw_text(patch, random_word(rng), paints.any_colour(rng), rng.integers(4), rng.uniform(0, 0.1))
+
+
+def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
+    """Fill the cover with glyphs and badges about as large as a base. Gives their centres, as shares of its side."""
+    across = int(rng.integers(3, 7))
+    cell, quarter_turns = len(cover) // across, rng.integers(4)
+    centres = (np.array(list(np.ndindex(across, across))) + 0.5) * cell
+    for x, y in centres.astype(int).tolist():
+        half_width, half_height = (rng.uniform(0.2, 0.48, 2) * cell).astype(int).tolist()
+        colour = paints.white(rng) if rng.random() < 0.4 else paints.any_colour(rng)
+        if rng.random() < 0.15:
+            cv2.circle(cover, (x, y), cell // 2, ink(paints.any_colour(rng)), -1, cv2.LINE_AA)
+        patch = cover[y - half_height : y + half_height, x - half_width : x + half_width]
+        if rng.random() < 0.15:
+            draw_emblem(patch, rng)
+        else:
+            draw_text(patch, GLYPHS[rng.integers(len(GLYPHS))], colour, quarter_turns, rng.uniform(0, 0.09))
+    return centres / len(cover)
