@@ -1,0 +1,50 @@
+"""`skyjudge serve`"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            help="A camera (camera:0), an RTSP or MJPEG address, a video file, or `sample`. "
+            "Left out: this table's saved camera, or else the sample game.",
+            show_default=False,
+        ),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8620,
+    lan: Annotated[bool, typer.Option("--lan", help="Let tablets on this network pair by QR code.")] = False,
+    table: Annotated[str, typer.Option(help="The table's name. Its set-up and games are kept under it.")] = "Table 1",
+    data: Annotated[Path | None, typer.Option(help="The folder for games and recordings.", show_default=False)] = None,
+    rules: Annotated[str, typer.Option(help="A profile's name or file, for new games.")] = "efwc",
+) -> None:
+    """Referee live: watch a camera and serve the referee's screen."""
+    import segno
+
+    from api.http.access import Access, Role
+    from api.http.server import create_server, listen
+    from skyjudge.formats.profiles import load_profile
+    from skyjudge.live.table import Table
+    from skyjudge.store import Store, default_folder
+
+    profile = load_profile(rules)
+    folder = data or default_folder()
+    with (
+        suppress(KeyboardInterrupt),
+        listen(port, lan) as listener,
+        Store(folder) as store,
+        Table(store, table, profile, source) as live,
+    ):
+        port = listener.getsockname()[1]
+        access = Access.for_lan(port, folder / "pairing.json") if lan else Access(port)
+        typer.echo(f"Watching {live.rig.label}. Games are kept in {folder}.")
+        if lan:
+            segno.make(access.link(Role.REFEREE)).terminal(compact=True)
+            typer.echo(f"The referee's tablet: {access.link(Role.REFEREE)}")
+            typer.echo(f"Spectators: {access.link(Role.SPECTATOR)}")
+        typer.echo(f"Open http://127.0.0.1:{port}/ in a browser. Ctrl-C stops.")
+        create_server(live, access).run([listener])

@@ -1,0 +1,1 @@
+"""The HTTP and WebSocket way in to a live table."""

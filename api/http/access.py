@@ -1,0 +1,100 @@
+"""Who may look, and who may referee."""
+
+import ipaddress
+import secrets
+import socket
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+import psutil
+from pydantic import BaseModel, ValidationError
+from starlette.requests import HTTPConnection
+
+from calibration.errors import SkyjudgeError
+
+_VERSION = 1
+
+
+class Role(StrEnum):
+    REFEREE = "referee"
+    SPECTATOR = "spectator"
+
+
+class _Tokens(BaseModel):
+    version: int = _VERSION
+    tokens: dict[Role, str]
+
+
+@dataclass(frozen=True)
+class Access:
+    """With no tokens the server is for this machine alone."""
+
+    port: int
+    tokens: dict[Role, str] = field(default_factory=dict)
+
+    @classmethod
+    def for_lan(cls, port: int, file: Path) -> Self:
+        """The tokens are kept in `file`, so that a tablet stays paired through a restart."""
+        try:
+            kept = _Tokens.model_validate_json(file.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            kept = _Tokens(tokens={role: secrets.token_urlsafe(16) for role in Role})
+            file.touch(mode=0o600)
+            file.write_text(kept.model_dump_json(), encoding="utf-8")
+        if kept.version > _VERSION:
+            raise SkyjudgeError(f"{file} is from a newer skyjudge. Upgrade, or delete it and pair again.")
+        return cls(port, kept.tokens)
+
+    @property
+    def cookie(self) -> str:
+        # Browsers share a host's cookies among its ports, and one machine may serve two tables.
+        return f"skyjudge_{self.port}"
+
+    def link(self, role: Role) -> str:
+        return f"http://{_lan_address()}:{self.port}/pair?token={self.tokens[role]}"
+
+    def role_of_token(self, token: str) -> Role | None:
+        for role, known in self.tokens.items():
+            if secrets.compare_digest(token.encode(), known.encode()):
+                return role
+        return None
+
+    def role_of(self, connection: HTTPConnection) -> Role | None:
+        scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return self.role_of_token(bearer)
+        paired = self.role_of_token(connection.cookies.get(self.cookie, ""))
+        return paired or (Role.REFEREE if _is_this_machine(connection) else None)
+
+    def knows_host(self, host: str) -> bool:
+        """Only names that no web site can point at this machine: a site that could would act as the referee."""
+        name = host.lower().removesuffix(f":{self.port}").strip("[]")
+        try:
+            return ipaddress.ip_address(name).is_loopback or bool(self.tokens)
+        except ValueError:
+            machine = socket.gethostname().lower().removesuffix(".local")
+            return name == "localhost" or (bool(self.tokens) and name in (machine, f"{machine}.local"))
+
+
+def _is_this_machine(connection: HTTPConnection) -> bool:
+    client, server = connection.client, connection.scope.get("server")
+    return bool(client and server and client.host == server[0] and ipaddress.ip_address(client.host).is_loopback)
+
+
+def _lan_address() -> str:
+    """This machine's address for a tablet. Home routers hand out 192.168; containers and VPNs mostly do not."""
+    states = psutil.net_if_stats()
+    addresses = [
+        address.address
+        for name, interface in psutil.net_if_addrs().items()
+        for address in interface
+        if address.family == socket.AF_INET and name in states and states[name].isup
+    ]
+    unlikely = ("127.", "169.254.", "172.", "100.", "10.")
+
+    def rank(address: str) -> int:
+        return next((place for place, start in enumerate(unlikely) if address.startswith(start)), len(unlikely))
+
+    return max(addresses, key=rank, default="127.0.0.1")

@@ -1,0 +1,38 @@
+"""The application: its routers behind its checks."""
+
+from importlib import metadata
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from api.http.access import Access
+from api.http.errors import DOCUMENTED, explain_refusals
+from api.http.gate import Gate
+from api.http.limits import Limits
+from api.http.routes import game, pages, pairing, play, plays, setup, socket
+from api.http.writes import Writes
+from skyjudge.live.table import Table
+
+
+def create_app(table: Table, access: Access, limits: Limits) -> FastAPI:
+    app = FastAPI(
+        title="skyjudge",
+        summary="One electric-football table, refereed from an overhead camera.",
+        version=metadata.version("skyjudge"),
+        responses=DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+        # Both of these pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.table = table
+    app.state.access = access
+    app.state.limits = limits
+    app.state.clients = set()
+    for routes in (game, play, plays, setup, pairing, socket, pages):
+        app.include_router(routes.router)
+    app.mount("/static", StaticFiles(directory=pages.SCREEN))
+    explain_refusals(app)
+    app.add_middleware(Writes, limits=limits)
+    app.add_middleware(Gate, access=access, limits=limits)
+    return app

@@ -1,0 +1,39 @@
+"""What routes ask for by annotation."""
+
+from typing import Annotated
+
+from fastapi import Depends, Header, HTTPException, Path, Query
+from starlette.requests import HTTPConnection
+
+from api.http.access import Access, Role
+from api.http.gate import ONLY_THE_REFEREE
+from api.http.writes import REQUEST_ID
+from skyjudge.live.table import Table
+
+LARGEST = 2**31
+
+
+async def _table(connection: HTTPConnection) -> Table:
+    return connection.app.state.table
+
+
+async def _access(connection: HTTPConnection) -> Access:
+    return connection.app.state.access
+
+
+async def _referee(connection: HTTPConnection) -> None:
+    if connection.state.role is not Role.REFEREE:
+        raise HTTPException(403, ONLY_THE_REFEREE)
+
+
+TableDep = Annotated[Table, Depends(_table)]
+AccessDep = Annotated[Access, Depends(_access)]
+Referee = Depends(_referee)
+"""For the few GET routes that spectators may not use. Every other method is the referee's already."""
+
+RequestId = Annotated[
+    str | None, Header(alias="X-Request-Id", pattern=REQUEST_ID, description="Sent twice, the request is done once.")
+]
+PlayId = Annotated[int, Path(ge=1, le=LARGEST)]
+FrameIndex = Annotated[int, Path(ge=0, le=LARGEST)]
+GameId = Annotated[int | None, Query(ge=1, le=LARGEST, description="Left out: the game at this table now.")]

@@ -1,0 +1,17 @@
+"""What one server will take. docs/api.md states these figures."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    body_bytes: int = 64 * 1024
+    body_wait_s: float = 10.0
+    nesting: int = 12
+    sockets: int = 64
+    socket_message_bytes: int = 1024
+    send_wait_s: float = 10.0
+    """A client that takes no message for this long is dropped."""
+    requests_per_s: float = 200.0
+    """From one address. Scrubbing through a replay asks for about 60."""
+    request_burst: int = 1000

@@ -1,0 +1,115 @@
+"""Stored plays: replay, measuring, corrections and exports."""
+
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import FileResponse
+
+from adjudicator.judge import GapSample
+from adjudicator.ruling import Judgement
+from api.http.dependencies import LARGEST, FrameIndex, GameId, PlayId, Referee, RequestId, TableDep
+from api.http.routes.setup import Jpeg
+from skyjudge.analysis.taps import DECK_MM
+from skyjudge.live.entries import Correction, Labels
+from skyjudge.live.labels import save_labels
+from skyjudge.live.presenting import frame_view, geometry_of, measure
+from skyjudge.live.scorebook import built_in_profile
+from skyjudge.live.views import Distance, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
+from vision.video.pictures import encode_picture
+
+router = APIRouter(prefix="/api/plays", tags=["stored plays"])
+
+Player = Annotated[int, Query(ge=0, le=LARGEST)]
+Pixel = Annotated[float, Query(ge=-1, le=20_000)]
+DisputedFrame = Annotated[int | None, Query(ge=0, le=LARGEST, description="Left out: the deciding frame.")]
+
+
+@router.get("")
+def list_plays(table: TableDep, game: GameId = None) -> list[PlaySummary]:
+    return table.archive.summaries(game or table.book.game_id)
+
+
+@router.get("/{play_id}")
+def read_play(table: TableDep, play_id: PlayId) -> PlayDetail:
+    return table.archive.detail(play_id)
+
+
+@router.get("/{play_id}/tracks")
+def read_tracks(table: TableDep, play_id: PlayId) -> list[FrameView]:
+    """Every base in every frame. Empty when tracking failed."""
+    return [frame_view(snapshot) for snapshot in table.archive.snapshots(play_id)]
+
+
+@router.get("/{play_id}/geometry")
+def read_play_geometry(table: TableDep, play_id: PlayId) -> Geometry:
+    return geometry_of(table.archive.calibration(play_id), revision=0)
+
+
+@router.get("/{play_id}/frames/{frame}", response_class=Jpeg)
+def read_frame(table: TableDep, play_id: PlayId, frame: FrameIndex) -> Response:
+    """It needs only the recording, so it works when tracking has failed."""
+    return Jpeg(encode_picture(table.archive.picture(play_id, frame), ".jpg", quality=90))
+
+
+@router.put("/{play_id}/frames/{frame}/labels")
+def label_frame(
+    table: TableDep, play_id: PlayId, frame: FrameIndex, labels: Labels, _: RequestId = None
+) -> SavedLabels:
+    """Save a frame with corrected outlines for `skyjudge train`."""
+    return save_labels(table.archive, play_id, frame, labels)
+
+
+@router.get("/{play_id}/gaps")
+def read_gaps(table: TableDep, play_id: PlayId, a: Player, b: Player) -> list[GapSample]:
+    """The gap between two bases in every frame. `side` is the part of b's base nearest to a."""
+    return table.archive.gaps(play_id, a, b)
+
+
+@router.get("/{play_id}/distance")
+def read_distance(
+    table: TableDep,
+    play_id: PlayId,
+    u1: Pixel,
+    v1: Pixel,
+    u2: Pixel,
+    v2: Pixel,
+    height_mm: Annotated[float, Query(ge=0, le=50, description="Of both points above the board.")] = DECK_MM,
+) -> Distance:
+    """The distance between two pixels."""
+    return measure(table.archive.calibration(play_id), (u1, v1), (u2, v2), height_mm)
+
+
+@router.post("/{play_id}/corrections")
+def correct_play(table: TableDep, play_id: PlayId, correction: Correction, _: RequestId = None) -> PlayDetail:
+    """Correct the carrier, a team or a heading and judge again. A play that is still open is proposed again."""
+    table.correct(play_id, correction)
+    return table.archive.detail(play_id)
+
+
+@router.get("/{play_id}/judgement")
+def judge_again(table: TableDep, play_id: PlayId, rules: Annotated[str, Query(max_length=60)]) -> Judgement:
+    """What another league's rules make of the play. Nothing is changed."""
+    return table.archive.judge_under(play_id, built_in_profile(rules))
+
+
+@router.get("/{play_id}/video", response_class=FileResponse)
+def read_video(table: TableDep, play_id: PlayId) -> FileResponse:
+    """The recording as H.264. Range requests are answered."""
+    return FileResponse(table.exports.video(play_id), media_type="video/mp4")
+
+
+@router.get("/{play_id}/clip", response_class=FileResponse, dependencies=[Referee])
+def export_clip(table: TableDep, play_id: PlayId, frame: DisputedFrame = None) -> FileResponse:
+    """A clip of the disputed moment. The play's video is then among the last to be pruned."""
+    return _download(table.exports.clip(play_id, frame), play_id)
+
+
+@router.get("/{play_id}/sheet", response_class=FileResponse, dependencies=[Referee])
+def export_sheet(table: TableDep, play_id: PlayId, frame: DisputedFrame = None) -> FileResponse:
+    """One page on the disputed moment. The play's video is then among the last to be pruned."""
+    return _download(table.exports.sheet(play_id, frame), play_id)
+
+
+def _download(path: Path, play_id: int) -> FileResponse:
+    return FileResponse(path, filename=f"dispute-play-{play_id}{path.suffix}")

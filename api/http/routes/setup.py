@@ -1,0 +1,57 @@
+"""Choosing the camera and finding the field."""
+
+from fastapi import APIRouter, Response
+
+from api.http.dependencies import Referee, RequestId, TableDep
+from skyjudge.live.entries import Calibrate, ChooseSource
+from skyjudge.live.presenting import geometry_of
+from skyjudge.live.rig import camera_choices
+from skyjudge.live.views import Choice, Geometry, SetupView
+from skyjudge.store import NotFound
+from vision.video.pictures import encode_picture
+
+router = APIRouter(prefix="/api", tags=["set-up"])
+
+
+class Jpeg(Response):
+    media_type = "image/jpeg"
+
+
+@router.get("/setup")
+def read_setup(table: TableDep) -> SetupView:
+    """The camera, the board, and advice on focus, glare, frame rate and accuracy."""
+    return table.rig.setup_view()
+
+
+@router.get("/setup/cameras", dependencies=[Referee])
+def list_cameras() -> list[Choice]:
+    return camera_choices()
+
+
+@router.put("/setup/source")
+def choose_source(table: TableDep, choice: ChooseSource, _: RequestId = None) -> SetupView:
+    """Watch a camera, an RTSP or MJPEG address, or the sample game. The choice is saved for this table."""
+    table.choose_source(choice.source)
+    return table.rig.setup_view()
+
+
+@router.put("/setup/calibration")
+def calibrate(table: TableDep, entry: Calibrate, _: RequestId = None) -> SetupView:
+    """Find the field in the newest picture. The board and the corners are saved for this table."""
+    table.calibrate(entry)
+    return table.rig.setup_view()
+
+
+@router.get("/geometry")
+def read_geometry(table: TableDep) -> Geometry:
+    """Where the field lies in the live picture."""
+    fix = table.rig.fix
+    if fix is None:
+        raise NotFound("The field has not been found yet.")
+    return geometry_of(fix.calibration, fix.revision)
+
+
+@router.get("/picture", response_class=Jpeg)
+def read_picture(table: TableDep) -> Response:
+    """The newest picture at full size."""
+    return Jpeg(encode_picture(table.rig.picture(), ".jpg", quality=90))

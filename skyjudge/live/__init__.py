@@ -1,0 +1,1 @@
+"""One table refereed live: its camera, its set-up, the play in progress and its game."""

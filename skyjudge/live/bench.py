@@ -1,0 +1,96 @@
+"""From a stop of the board to a proposal in the log. It waits for the measuring, so it has a thread of its own."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from adjudicator.play import Play
+from adjudicator.profile import Profile
+from adjudicator.ruling import Judgement, Kind, Verdict
+from adjudicator.timeline import find_runs
+from skyjudge.live.archive import Archive
+from skyjudge.live.evidence import Evidence
+from skyjudge.live.pending import PendingPlay
+from skyjudge.store import DiskFull
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Finding:
+    evidence: Evidence
+    judgement: Judgement
+    is_stored: bool = True
+
+    @property
+    def has_run(self) -> bool:
+        return bool(find_runs(self.evidence.snapshots))
+
+    @property
+    def ends_play(self) -> bool:
+        return self.judgement.result.kind is not Kind.NO_CALL and self.judgement.result.final
+
+
+class Bench:
+    """`deliver` is called under the table's lock, unless the play has moved on meanwhile."""
+
+    def __init__(
+        self, archive: Archive, lock: threading.RLock, deliver: Callable[[PendingPlay, Finding], None]
+    ) -> None:
+        self._archive = archive
+        self._lock = lock
+        self._deliver = deliver
+        self._thread = ThreadPoolExecutor(1, "ruling")
+
+    def rule(self, pending: PendingPlay, base: Play, profile: Profile) -> None:
+        pending.turn += 1
+        self._thread.submit(self._work, pending, pending.turn, pending.seen[-1].frame, base, profile)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def _work(self, pending: PendingPlay, turn: int, frame: int, base: Play, profile: Profile) -> None:
+        try:
+            finding = self._find(pending, turn, frame, base, profile)
+            if pending.turn == turn:
+                finding = self._stored(pending, finding)
+        except Exception as error:
+            log.exception("Ruling on a play failed.")
+            pending.is_closing = True
+            evidence = Evidence([], base, f"judging failed ({type(error).__name__})")
+            finding = Finding(evidence, evidence.judged(profile))
+        with self._lock:
+            if pending.turn == turn:
+                self._deliver(pending, finding)
+
+    def _find(self, pending: PendingPlay, turn: int, frame: int, base: Play, profile: Profile) -> Finding:
+        """A sure ending closes the recording. After any other the board may run again, so the recording goes on."""
+        so_far = None
+        if not pending.is_closing:
+            so_far = _judged(pending.evidence(base, frame), profile)
+            is_sure = so_far.ends_play and so_far.judgement.result.verdict is Verdict.YES
+            with self._lock:
+                if pending.turn != turn or not (is_sure or pending.measuring.failure):
+                    return so_far
+                pending.is_closing = True
+        pending.recording.stop()
+        whole = _judged(pending.evidence(base, None), profile)
+        if whole.ends_play and not pending.lost_in_run:
+            return whole
+        if so_far and so_far.ends_play:
+            return so_far  # The board was switched on again in the recording's last moments.
+        hole = pending.interruption or pending.measuring.failure
+        return _judged(replace(whole.evidence, hole=hole), profile)
+
+    def _stored(self, pending: PendingPlay, finding: Finding) -> Finding:
+        try:
+            self._archive.save(pending.id, finding.evidence, finding.judgement, pending.measuring.calibration)
+        except DiskFull:
+            return replace(finding, is_stored=False)
+        return finding
+
+
+def _judged(evidence: Evidence, profile: Profile) -> Finding:
+    return Finding(evidence, evidence.judged(profile))

@@ -1,0 +1,136 @@
+"""What a referee enters that is not an action in the game's log: taps, stops, corrections and the set-up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from adjudicator.game.terms import Setup
+from adjudicator.play import Outcome
+from adjudicator.snapshot import Team
+from calibration.errors import SkyjudgeError
+
+PlayerId = Annotated[int, Field(ge=0, le=1_000_000)]
+Coordinate = Annotated[float, Field(ge=-20_000, le=20_000)]
+Point = tuple[Coordinate, Coordinate]
+Length = Annotated[str, Field(max_length=40, examples=["29 1/2 in", "750 mm"])]
+Name = Annotated[str, Field(min_length=1, max_length=60)]
+
+
+class BadField(SkyjudgeError):
+    """One field of an entry is wrong."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except SkyjudgeError as error:
+        raise BadField(field, str(error)) from error
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Tap(Entry):
+    """A man or a place in the live picture, given in exactly one way."""
+
+    player: PlayerId | None = None
+    px: Point | None = None
+    mm: Point | None = None
+
+    @model_validator(mode="after")
+    def _given_once(self) -> Self:
+        if [self.player, self.px, self.mm].count(None) != 2:
+            raise ValueError("give exactly one of player, px and mm")
+        return self
+
+
+class NewGame(Entry):
+    setup: Setup = Field(default=Setup(), description="Its `table` is not read: the game is played at this table.")
+    rules: Name | None = Field(
+        default=None, description="A built-in profile. Left out: the rules that `serve` was given."
+    )
+
+
+class GoOn(Entry):
+    clip: Annotated[int, Field(ge=0, le=999)] | None = Field(default=None, description="Left out: go on from here.")
+
+
+class StartPlay(Entry):
+    carrier: Tap | None = Field(default=None, description="The carrier, or a kick's returner. A kick can do without.")
+    call: Literal["rb", "qb"] | None = Field(
+        default=None, description="Left out: qb if the man tapped is the quarterback."
+    )
+    center: Tap | None = Field(default=None, description="Overrules the center that the formation suggests.")
+    quarterback: Tap | None = Field(default=None, description="Overrules the QB that the formation suggests.")
+    ball: Tap | None = Field(default=None, description="Where the ball of an onside kick came to rest.")
+
+
+class EnterStop(Entry):
+    outcome: Outcome
+    carrier: Tap | None = Field(
+        default=None, description="Who has the ball now. For a throw, the receiver who was named."
+    )
+    interceptor: Tap | None = None
+    ball: Tap | None = Field(default=None, description="The magnet ball of a throw. Left out, the camera looks for it.")
+
+
+class TakeLine(Entry):
+    marker: Tap | None = Field(
+        default=None, description="The marker, or a man whose tip is the line. Left out: the center."
+    )
+
+
+class Correction(Entry):
+    """Players go by their numbers in the play's tracks."""
+
+    carrier: PlayerId | None = None
+    stop: Annotated[int, Field(ge=0, le=99)] | None = Field(
+        default=None, description="The stop at which `carrier` took over."
+    )
+    call: Literal["rb", "qb"] | None = None
+    center: PlayerId | None = None
+    quarterback: PlayerId | None = None
+    teams: Annotated[list[tuple[PlayerId, Team]], Field(max_length=40)] = []
+    turn_round: Annotated[
+        list[PlayerId], Field(max_length=40, description="Men whose front was taken for the back.")
+    ] = []
+
+
+class ChooseSource(Entry):
+    source: Annotated[str, Field(min_length=1, max_length=500, examples=["camera:0", "sample"])]
+
+
+class Calibrate(Entry):
+    """The board is a preset or two measures. With neither it stays as it was."""
+
+    preset: Name | None = None
+    length: Length | None = Field(default=None, description="Goal line to goal line.")
+    width: Length | None = Field(default=None, description="Between the sidelines.")
+    camera_height: Length | None = None
+    corners_px: tuple[Point, Point, Point, Point] | None = Field(
+        default=None, description="Where the goal lines meet the sidelines. Left out, the lines are looked for."
+    )
+
+
+class Outline(Entry):
+    x_mm: Coordinate
+    y_mm: Coordinate
+    heading_deg: Annotated[float, Field(ge=-720, le=720)]
+    length_mm: Annotated[float, Field(ge=5, le=60)]
+    width_mm: Annotated[float, Field(ge=5, le=60)]
+    nose_mm: Annotated[float, Field(ge=0, le=30)]
+    fallen: bool = False
+
+
+class Labels(Entry):
+    """Every base in one frame of a play, as a person corrected them."""
+
+    players: Annotated[list[Outline], Field(min_length=1, max_length=60)]

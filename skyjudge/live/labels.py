@@ -1,0 +1,33 @@
+"""Frames with outlines that a person has corrected, in the form that `skyjudge train` reads."""
+
+import json
+
+from skyjudge.live.archive import Archive
+from skyjudge.live.entries import BadField, Labels
+from skyjudge.live.views import SavedLabels
+from skyjudge.store.plays import written_whole
+from vision.video.pictures import write_picture
+
+_VERSION = 1
+
+
+def save_labels(archive: Archive, play_id: int, frame: int, labels: Labels) -> SavedLabels:
+    """Saving a frame again replaces its outlines."""
+    calibration = archive.calibration(play_id)
+    width, height = calibration.camera.picture_size
+    for index, base in enumerate(labels.players):
+        u, v = calibration.camera.project([base.x_mm, base.y_mm])
+        if not (0 <= u < width and 0 <= v < height):
+            raise BadField(f"players.{index}", "That base is outside the picture.")
+        if base.nose_mm > base.length_mm:
+            raise BadField(f"players.{index}.nose_mm", "A nose cannot be longer than its base.")
+    picture = archive.picture(play_id, frame)
+    folder = archive.store.folder / "labels"
+    folder.mkdir(exist_ok=True)
+    name = folder / f"play-{play_id}-frame-{frame}"
+    bases = [base.model_dump() for base in labels.players]
+    write_picture(name.with_suffix(".png"), picture)
+    stored = {"version": _VERSION, "calibration": calibration.to_json(), "bases": bases}
+    with written_whole(name.with_suffix(".json")) as path:
+        path.write_text(json.dumps(stored), encoding="utf-8")
+    return SavedLabels(frames=len(list(folder.glob("play-*.json"))), folder=str(folder))

@@ -1,0 +1,62 @@
+"""What is known of a table before the camera looks: it is saved, and the lines are found afresh at every start."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from adjudicator.ruling import Point
+from calibration.board import Board
+from calibration.find import calibrate, calibrate_from_corners
+from calibration.presets import PRESETS, board_from_measures, parse_length_mm
+from calibration.result import Calibration
+from skyjudge.live.entries import BadField, Calibrate, blaming
+
+_LOWEST_MM, _HIGHEST_MM = 200, 6000
+
+
+@dataclass(frozen=True)
+class Mount:
+    board: Board | None = None
+    preset: str | None = None
+    camera_height_mm: float | None = None
+    corners_px: tuple[Point, ...] | None = None
+
+    def calibrate(self, picture: np.ndarray) -> Calibration:
+        if self.corners_px is None:
+            return calibrate(picture, self.board, camera_height_mm=self.camera_height_mm)
+        corners_px = np.array(self.corners_px)
+        return calibrate_from_corners(picture, corners_px, self.board, camera_height_mm=self.camera_height_mm)
+
+    def changed_by(self, entry: Calibrate) -> Self:
+        mount = replace(self, corners_px=entry.corners_px)
+        if entry.camera_height is not None:
+            mount = replace(mount, camera_height_mm=_height_mm(entry.camera_height))
+        if entry.length is not None or entry.width is not None:
+            return replace(mount, board=_measured_board(entry), preset=None)
+        if entry.preset is None:
+            return mount
+        if entry.preset not in PRESETS:
+            raise BadField("preset", f"The presets are {', '.join(PRESETS)}.")
+        return replace(mount, board=PRESETS[entry.preset].board, preset=entry.preset)
+
+
+def _height_mm(text: str) -> float | None:
+    if not text.strip():
+        return None
+    with blaming("camera_height"):
+        height_mm = parse_length_mm(text)
+    if not _LOWEST_MM <= height_mm <= _HIGHEST_MM:
+        raise BadField("camera_height", f"The lens has to be {_LOWEST_MM} to {_HIGHEST_MM} mm above the board.")
+    return height_mm
+
+
+def _measured_board(entry: Calibrate) -> Board:
+    if entry.preset is not None:
+        raise BadField("preset", "Give a preset or two measures, not both.")
+    if entry.length is None or entry.width is None:
+        raise BadField("width" if entry.width is None else "length", "Give both the length and the width.")
+    with blaming("width"):
+        parse_length_mm(entry.width)
+    with blaming("length"):
+        return board_from_measures(entry.length, entry.width)

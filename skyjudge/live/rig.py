@@ -1,0 +1,167 @@
+"""The table's camera and its set-up, and what is wrong with them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from calibration.advice import advise
+from pydantic import BaseModel, ValidationError
+
+from calibration.errors import SkyjudgeError
+from calibration.presets import PRESETS
+from calibration.result import Calibration
+from skyjudge.formats.profiles import built_in_profiles, load_profile
+from skyjudge.live.mount import Mount
+from skyjudge.live.sources import Recording, Source
+from skyjudge.live.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
+from skyjudge.live.watcher import Fix, Sight, Watcher
+from skyjudge.store import NotFound, Store
+from vision.video.cameras import list_cameras
+from vision.video.live import State
+
+SAMPLE = "sample"
+NO_CAMERA = "none"
+
+
+class SavedSetup(BaseModel):
+    version: Literal[1] = 1
+    source: str | None = None
+    mount: Mount = Mount()
+
+
+class Rig:
+    def __init__(self, store: Store, table: str, on_sight: Callable[[Watcher, Sight], None]) -> None:
+        self.watcher: Watcher | None = None
+        self.sight: Sight | None = None
+        self.mount = Mount()
+        self._store = store
+        self._table = table
+        self._on_sight = on_sight
+        try:
+            self.saved = SavedSetup.model_validate(store.table(table) or {})
+        except ValidationError as error:
+            raise SkyjudgeError(f"The set-up of {table} was saved by a newer skyjudge. Upgrade to use it.") from error
+
+    @property
+    def label(self) -> str:
+        return self.watcher.source.label if self.watcher else "no camera"
+
+    @property
+    def fix(self) -> Fix | None:
+        return self.watcher.fix if self.watcher else None
+
+    @property
+    def calibration(self) -> Calibration:
+        fix = self.fix
+        if fix is None:
+            raise NotFound("The field has not been found yet.")
+        return fix.calibration
+
+    def watch(self, source: Source | None, mount: Mount) -> None:
+        if self.watcher:
+            self.watcher.close()
+        self.sight, self.mount = None, mount
+        self.watcher = Watcher(source, mount, self._on_sight) if source else None
+        if self.watcher:
+            self.watcher.start()
+
+    def save(self, **changes: object) -> None:
+        saved = self.saved.model_copy(update=changes)
+        self._store.save_table(self._table, saved.model_dump(mode="json"))
+        self.saved = saved
+
+    def adopt(self, mount: Mount, fix: Fix) -> None:
+        self.mount = mount
+        if self.watcher:
+            self.watcher.adopt(mount, fix)
+
+    def follow_bump(self, calibration: Calibration) -> None:
+        """Dragged corners move with the field, or the next start would use the old ones."""
+        if self.mount.corners_px and self.mount == self.saved.mount:
+            corners_px = calibration.camera.project(calibration.board.corners_mm).tolist()
+            self.mount = replace(self.mount, corners_px=tuple((u, v) for u, v in corners_px))
+            self.save(mount=self.mount)
+
+    def newest(self) -> Sight:
+        sight = self.sight
+        if sight is None:
+            raise NotFound("The camera has sent no picture yet.")
+        return sight
+
+    def picture(self) -> np.ndarray:
+        return self.newest().frame.picture
+
+    def record(self, path: Path, from_s: float) -> Recording:
+        if self.watcher is None:
+            raise SkyjudgeError("No camera is chosen.")
+        return self.watcher.source.record(path, from_s)
+
+    def camera_view(self) -> CameraView:
+        watcher = self.watcher
+        if watcher is None:
+            return CameraView(label=self.label, state="none")
+        status = watcher.source.status
+        return CameraView(
+            label=watcher.source.label,
+            state=status.state.value,
+            fps=round(status.fps, 1),
+            size=status.size,
+            captured=status.captured,
+            skipped=max(0, status.captured - watcher.looked),
+        )
+
+    def calibration_view(self) -> CalibrationView:
+        fix, sight = self.fix, self.sight
+        if fix is None:
+            return CalibrationView(state="none")
+        state = "steady" if sight is None or sight.drift == "refitted" else sight.drift
+        calibration = fix.calibration
+        return CalibrationView(
+            state=state, revision=fix.revision, board=calibration.board, error_mm=calibration.error_mm
+        )
+
+    def faults(self) -> list[Fault]:
+        """The first cause that makes calls wait, or none."""
+        watcher, sight = self.watcher, self.sight
+        if watcher is None:
+            return [Fault(kind="camera", text="No camera is chosen. Results can be entered by hand.", calls_wait=True)]
+        status = watcher.source.status
+        if status.state is not State.LIVE:
+            return [Fault(kind="camera", text=status.detail, calls_wait=True)]
+        if watcher.failure:
+            text = f"Tracking has failed and is being tried again; replay still works. {watcher.failure}"
+            return [Fault(kind="worker", text=text, calls_wait=True)]
+        if sight is None or sight.snapshot is None:
+            return [Fault(kind="calibration", text=watcher.no_field or "Looking for the field.", calls_wait=True)]
+        if sight.drift in ("moving", "lost"):
+            return [Fault(kind="bump", text=sight.drift_message, calls_wait=True)]
+        return []
+
+    def setup_view(self) -> SetupView:
+        camera, fix, sight = self.camera_view(), self.fix, self.sight
+        advice = advise(sight.frame.picture, fix.calibration, camera.fps or None) if fix and sight else []
+        return SetupView(
+            table=self._table,
+            camera=camera,
+            calibration=self.calibration_view(),
+            preset=self.mount.preset,
+            presets=[Choice(value=name, title=preset.title) for name, preset in PRESETS.items()],
+            rules=[Choice(value=name, title=load_profile(name).name) for name in built_in_profiles()],
+            advice=[Advice(topic=one.topic, good=one.good, text=one.text) for one in advice],
+            notes=list(fix.calibration.notes) if fix else [fault.text for fault in self.faults()],
+        )
+
+
+def require_camera(source: str) -> str:
+    """A client may not name a file: it could then read any video or picture on this machine."""
+    if source not in (SAMPLE, NO_CAMERA) and not re.fullmatch(r"(camera:)?[0-9]{1,3}|[A-Za-z]{4,5}://[!-~]+", source):
+        raise SkyjudgeError("Choose a camera, or give an address that starts with rtsp:// or http://.")
+    return source
+
+
+def camera_choices() -> list[Choice]:
+    cameras = [Choice(value=camera.source, title=camera.name) for camera in list_cameras()]
+    return [*cameras, Choice(value=SAMPLE, title="The sample game"), Choice(value=NO_CAMERA, title="No camera")]

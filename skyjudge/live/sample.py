@@ -1,0 +1,114 @@
+"""The sample game's clips as a camera that waits: it sends frames in real time, but only as far as it is let."""
+
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from calibration.errors import SkyjudgeError
+from skyjudge.formats.play_file import PlayFile, read_play_file
+from vision.video.file import VideoFile
+from vision.video.frame import Frame
+from vision.video.live import State, Status
+
+SAMPLE_FOLDER = Path(__file__).parents[2] / "sample_videos"
+
+
+class _Listed(BaseModel):
+    video: str
+    play: str
+    holds: list[int] = Field(min_length=1)
+    title: str = ""
+
+
+class _Listing(BaseModel):
+    version: Literal[1]
+    clips: list[_Listed] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Clip:
+    title: str
+    video: Path
+    play: PlayFile
+    holds: list[int]
+    """Still frames to wait at: one or more before the snap, and then one at each of the play's stops."""
+
+
+def read_clips(folder: Path) -> list[Clip]:
+    path = folder / "game.json"
+    try:
+        listing = _Listing.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError) as error:
+        raise SkyjudgeError(f"{folder} is a folder, and not one with a sample game in it.") from error
+    return [
+        Clip(one.title or Path(one.video).stem, folder / one.video, read_play_file(folder / one.play), one.holds)
+        for one in listing.clips
+    ]
+
+
+class ClipSource:
+    """It never skips a frame, so what happens is the same on a slow machine, only slower."""
+
+    label = "the sample game"
+
+    def __init__(self, clip: Clip) -> None:
+        self.video = VideoFile(clip.video)
+        self.last_frame = self.video.frame_count - 1
+        self.hold_frame = min(clip.holds[0], self.last_frame)
+        self._frames = self.video.frames()
+        self._sent = 0
+        self._due_s = 0.0
+        self._let_go = threading.Condition()
+
+    @property
+    def status(self) -> Status:
+        return Status(State.LIVE, "", self.video.fps, self.video.size, captured=self._sent, dropped=0)
+
+    def start(self) -> None:
+        self._due_s = time.monotonic()
+
+    def close(self) -> None:
+        self.hold_frame = -1
+
+    def play_to(self, frame: int) -> None:
+        with self._let_go:
+            self.hold_frame = max(self.hold_frame, min(frame, self.last_frame))
+            self._let_go.notify()
+
+    def read(self, timeout_s: float) -> Frame | None:
+        with self._let_go:
+            if not timeout_s or not self._let_go.wait_for(lambda: self._sent <= self.hold_frame, timeout_s):
+                return None
+        time.sleep(max(0.0, self._due_s - time.monotonic()))
+        self._due_s = time.monotonic() + 1 / self.video.fps
+        self._sent += 1
+        return next(self._frames, None)
+
+    def record(self, path: Path, from_s: float) -> "ClipRecording":
+        return ClipRecording(self.video, path)
+
+
+class ClipRecording:
+    """The whole clip."""
+
+    first_index = 0
+
+    def __init__(self, video: VideoFile, path: Path) -> None:
+        self.problem: str | None = None
+        self._video = video
+        try:
+            shutil.copyfile(video.path, path)
+        except OSError as error:
+            self.problem = f"The play was not recorded: {error.strerror}."
+
+    def frames(self) -> Iterator[Frame]:
+        return self._video.frames()
+
+    def stop(self) -> None:
+        """It was complete from the start."""

@@ -1,0 +1,46 @@
+"""A table at a glance."""
+
+from adjudicator.game.log import Game
+from adjudicator.game.terms import Phase
+from skyjudge.live.table import Table
+from skyjudge.live.views import FinishedGame, Summary
+
+
+def summarise(table: Table) -> Summary:
+    """An open dispute is a ruling that waits, and is too close to call or has been corrected or exported."""
+    view = table.view()
+    game, store = view.game, table.archive.store
+    waiting = game.state.pending
+    is_disputed = waiting and (not waiting.sure or store.is_disputed(waiting.play_id))
+    games = ((game_id, store.game(game_id)) for game_id in store.games())
+    return Summary(
+        table=view.table,
+        home=game.setup.home,
+        away=game.setup.away,
+        home_score=game.state.home.score,
+        away_score=game.state.away.score,
+        period=game.period,
+        situation=game.situation,
+        camera=view.camera.state,
+        faults=[fault.text for fault in view.faults],
+        open_disputes=[table.archive.summary(waiting.play_id)] if waiting and is_disputed else [],
+        finished=[
+            _finished(game_id, one)
+            for game_id, one in games
+            if one.state.phase is Phase.CONFIRMED and one.setup.table == table.name
+        ],
+    )
+
+
+def _finished(game_id: int, game: Game) -> FinishedGame:
+    setup, state = game.setup, game.state
+    return FinishedGame(
+        id=game_id,
+        home=setup.home,
+        away=setup.away,
+        home_score=state.home.score,
+        away_score=state.away.score,
+        winner=state.result.winner if state.result else None,
+        stage=setup.stage,
+        pool=setup.pool,
+    )

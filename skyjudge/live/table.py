@@ -1,0 +1,242 @@
+"""A live table. It joins camera, desk and game under one lock, and keeps watch over their threads."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from adjudicator.game.actions import Action
+from adjudicator.game.terms import Setup
+from adjudicator.game.view import view as game_view
+from adjudicator.profile import Profile
+from calibration.errors import SkyjudgeError
+from skyjudge.live import decisions
+from skyjudge.live.archive import Archive
+from skyjudge.live.bulletin import Bulletin
+from skyjudge.live.desk import Desk
+from skyjudge.live.entries import Calibrate, Correction, EnterStop, NewGame, StartPlay, TakeLine, blaming
+from skyjudge.live.exports import Exports
+from skyjudge.live.messages import picture_message
+from skyjudge.live.noticeboard import Noticeboard
+from skyjudge.live.presenting import marker_guide
+from skyjudge.live.rig import NO_CAMERA, SAMPLE, Rig, require_camera
+from skyjudge.live.sample import SAMPLE_FOLDER
+from skyjudge.live.scorebook import Scorebook, built_in_profile
+from skyjudge.live.sources import Source
+from skyjudge.live.tour import Tour
+from skyjudge.live.views import Fault, TableView
+from skyjudge.live.watcher import Fix, Sight, Watcher
+from skyjudge.store import Store
+from vision.video.live import LiveSource
+
+log = logging.getLogger(__name__)
+
+_ROUND_S = 0.2
+_HEARTBEAT_S = 1.0
+_BEHIND_FRAMES = 10
+
+
+class Table:
+    """`source` is what `skyjudge serve` takes, or a source that the caller has made."""
+
+    def __init__(self, store: Store, name: str, profile: Profile, source: str | Source | None = None) -> None:
+        try:
+            self.name = Setup(table=name).table
+        except ValidationError:
+            raise SkyjudgeError("A table's name is one line of 1 to 60 characters.") from None
+        self.bulletin = Bulletin()
+        self.archive = Archive(store)
+        self.exports = Exports(self.archive)
+        self.book = Scorebook(store, self.archive, profile)
+        self.rig = Rig(store, self.name, self._see)
+        self._lock = threading.RLock()
+        self._board = Noticeboard(self.bulletin, self.view)
+        self.desk = Desk(self.rig, self.book, self.archive, self._board, self._lock)
+        self._tour: Tour | None = None
+        self._first_source = source or self.rig.saved.source or SAMPLE
+        self._closed = threading.Event()
+        self._watchdog = threading.Thread(target=self._keep_watch, name="watchdog", daemon=True)
+
+    def __enter__(self) -> Self:
+        with self._changing():
+            self._watch(_opened(self._first_source))
+            self._board.notice("play", self.archive.cut_short(self.book.game_id))
+        self._watchdog.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        self._watchdog.join()
+        with self._lock:
+            self.desk.drop()
+            watcher, self.rig.watcher = self.rig.watcher, None
+        if watcher:
+            watcher.close(wait=True)
+        self.desk.close()
+
+    def view(self) -> TableView:
+        with self._lock:
+            game_id, game = self.book.current
+            seen, fix = game_view(game, time.time()), self.rig.fix
+            return TableView(
+                table=self.name,
+                game_id=game_id,
+                game=seen,
+                camera=self.rig.camera_view(),
+                calibration=self.rig.calibration_view(),
+                faults=self._faults(),
+                neutral_zone_yd=game.profile.formation.neutral_zone_yd,
+                formation=None if self.rig.faults() else self.desk.lineup.formation,
+                play=self.desk.view(),
+                last_play_id=max(self.archive.store.play_ids(game_id), default=None),
+                guide=marker_guide(seen.next_state or seen.state, fix.calibration.board) if fix else None,
+                sample=self._tour.view() if self._tour else None,
+            )
+
+    def act(self, action: Action, request_id: str | None = None, expected_seq: int | None = None) -> None:
+        with self._changing():
+            decisions.act(self.desk, self.book, action, request_id, expected_seq)
+
+    def start_game(self, entry: NewGame, request_id: str | None = None) -> None:
+        profile = built_in_profile(entry.rules) if entry.rules else self.book.profile
+        with self._changing():
+            self.book.start(entry.setup.model_copy(update={"table": self.book.game.setup.table}), profile, request_id)
+            self.desk.drop()
+            if self._tour:
+                self._tour.begin(self.rig, self.book, self.desk)
+
+    def start_play(self, entry: StartPlay) -> None:
+        with self._changing():
+            self.desk.start(entry)
+            if self._tour:
+                self._tour.carrier_tapped()
+
+    def enter_stop(self, entry: EnterStop) -> None:
+        with self._changing():
+            self.desk.enter_stop(entry)
+            if self._tour:
+                self._tour.stop_entered()
+
+    def take_line(self, entry: TakeLine, request_id: str | None = None) -> None:
+        with self._changing():
+            self.act(decisions.line_from(entry, self.desk, self.book), request_id)
+
+    def correct(self, play_id: int, correction: Correction) -> None:
+        with self._changing():
+            decisions.correct(self.desk, self.book, self.archive, play_id, correction)
+
+    def keep_replay(self) -> int:
+        with self._changing():
+            return decisions.keep_replay(self.rig, self.book, self.archive)
+
+    def go_on(self, clip: int | None) -> None:
+        with self._changing():
+            if self._tour is None:
+                raise SkyjudgeError("This table is not showing the sample game.")
+            self._tour.go_on(clip)
+
+    def choose_source(self, source: str) -> None:
+        with self._changing():
+            self._require_no_play()
+            with blaming("source"):
+                opened = _opened(require_camera(source))
+            self.rig.save(source=source)
+            self._watch(opened)
+
+    def calibrate(self, entry: Calibrate) -> None:
+        """The search takes a second or so, which the table does not wait for."""
+        watcher, mount = self.rig.watcher, self.rig.mount.changed_by(entry)
+        self._require_no_play()
+        picture = self.rig.picture()
+        fix = Fix(mount.calibrate(picture), picture)
+        with self._changing():
+            self._require_no_play()
+            if watcher is not self.rig.watcher:
+                raise SkyjudgeError("The camera was changed meanwhile. Try again.")
+            if self._tour:
+                self._tour.rewind(mount)
+            else:
+                self.rig.save(mount=mount)
+            self.rig.adopt(mount, fix)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            yield
+            self._board.changed()
+
+    def _require_no_play(self) -> None:
+        if self.desk.pending:
+            raise SkyjudgeError("A play is in progress. Finish or void it first.")
+
+    def _watch(self, opened: Source | Tour | None) -> None:
+        self._tour = opened if isinstance(opened, Tour) else None
+        if isinstance(opened, Tour):
+            opened.begin(self.rig, self.book, self.desk)
+        else:
+            self.book.resume(self.name)
+            self.rig.watch(opened, self.rig.saved.mount)
+
+    def _faults(self) -> list[Fault]:
+        faults = dict(self._board.notices)
+        problem = self.desk.pending.recording.problem if self.desk.pending else None
+        if problem or not self.archive.store.room_to_record():
+            text = problem or "The disk is nearly full, and recording will stop. Refereeing goes on."
+            faults["disk"] = Fault(kind="disk", text=text, calls_wait=False)
+        return [*self.rig.faults(), *faults.values()]
+
+    def _see(self, watcher: Watcher, sight: Sight) -> None:
+        with self._lock:
+            if watcher is not self.rig.watcher:
+                return
+            before, self.rig.sight = self.rig.sight, sight
+            shown = self.desk.see(sight)
+            self.bulletin.post_picture(lambda: picture_message(shown))
+            pending = self.desk.pending
+            watcher.is_sparing = bool(pending and sight.frame.index - pending.measuring.frame > _BEHIND_FRAMES)
+            if sight.drift == "refitted" and sight.fix:
+                self.rig.follow_bump(sight.fix.calibration)
+                self._board.notice("bump", sight.drift_message)
+            if before is None or before.standing != sight.standing or (self._tour and self._tour.has_arrived()):
+                self.desk.check_formation()
+                self._board.changed()
+
+    def _keep_watch(self) -> None:
+        faults: list[Fault] = []
+        beat_s = 0.0
+        while not self._closed.wait(_ROUND_S):
+            try:
+                with self._lock:
+                    self._make_round()
+                    before, faults = faults, self.rig.faults()
+                if faults != before or time.monotonic() - beat_s >= _HEARTBEAT_S:
+                    beat_s = time.monotonic()
+                    self._board.changed()
+            except Exception:  # Nothing watches the watchdog.
+                log.exception("The watchdog's round failed.")
+
+    def _make_round(self) -> None:
+        if self.rig.watcher and self.rig.watcher.revive():
+            self._board.notice("worker", "The live view stopped by itself, and was started again.")
+        for fault in self.rig.faults():
+            if fault.kind == "camera":
+                self.desk.interrupt("the camera was lost", lost_sight=True)
+            elif fault.kind == "worker":
+                self.desk.interrupt("tracking failed")
+
+
+def _opened(source: str | Source) -> Source | Tour | None:
+    """Checks the source without starting it, so that a bad one changes nothing."""
+    if not isinstance(source, str):
+        return source
+    if source == NO_CAMERA:
+        return None
+    if source == SAMPLE:
+        return Tour(SAMPLE_FOLDER)
+    return Tour(Path(source)) if os.path.isdir(source) else LiveSource(source, loop=True)  # noqa: PTH112

@@ -1,0 +1,234 @@
+"""What a table shows of itself. Positions are field millimetres unless the name says otherwise."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from adjudicator.game.terms import Coach
+from adjudicator.game.view import GameView
+from adjudicator.play import Call, Outcome, Play
+from adjudicator.ruling import Judgement, Point, Ruling, Verdict
+from adjudicator.snapshot import Doubt, Status, Team
+from calibration.board import Board
+
+Ring = Literal["carrier", "by", "receiver", "interceptor"]
+FaultKind = Literal["camera", "calibration", "bump", "disk", "worker", "play"]
+FormationVerdict = Literal["legal", "fault", "too_close", "setting_up"]
+PlayPhase = Literal["set", "running", "stopped", "measuring", "proposed"]
+
+
+class Man(BaseModel):
+    id: int
+    team: Team
+    x_mm: float
+    y_mm: float
+    heading_deg: float
+    length_mm: float
+    width_mm: float
+    nose_mm: float
+    fallen: bool
+    status: Status
+    error_mm: float
+    doubts: list[Doubt]
+
+
+class FrameView(BaseModel):
+    frame: int
+    time_s: float
+    running: bool = False
+    hands: bool = False
+    players: list[Man] = []
+
+
+class PictureHeader(FrameView):
+    """What belongs to the JPEG that follows it."""
+
+    size: tuple[int, int] = Field(description="Of the camera's picture, which all pixels refer to.")
+    calibration: int | None = Field(description="The revision of the geometry to draw with.")
+
+
+class Geometry(BaseModel):
+    """Where field points lie in the picture: `ground_px[row][column]` is the point (x_mm[column], y_mm[row])."""
+
+    revision: int
+    board: Board
+    size: tuple[int, int]
+    x_mm: list[float]
+    y_mm: list[float]
+    ground_px: list[list[Point]]
+    deck_px: list[list[Point]] = Field(description="The same points at the height of a base's top.")
+    lines_px: list[list[Point]] = Field(description="The printed lines as they were found.")
+    corners_px: list[Point]
+
+
+class CameraView(BaseModel):
+    label: str
+    state: Literal["none", "connecting", "live", "stalled", "frozen", "lost", "ended"]
+    fps: float = 0.0
+    size: tuple[int, int] | None = None
+    captured: int = 0
+    skipped: int = Field(
+        default=0, description="Frames left out of the live view. They are recorded and measured all the same."
+    )
+
+
+class CalibrationView(BaseModel):
+    state: Literal["none", "steady", "moving", "lost"]
+    revision: int | None = None
+    board: Board | None = None
+    error_mm: float | None = None
+
+
+class Fault(BaseModel):
+    kind: FaultKind
+    text: str
+    calls_wait: bool = Field(description="Nothing is ruled while this lasts.")
+
+
+class FormationView(BaseModel):
+    frame: int
+    verdict: FormationVerdict
+    rulings: list[Ruling] = Field(description="Every check, those that pass too, so that each man has his margin.")
+    names: dict[int, str]
+
+
+class Receiver(BaseModel):
+    player: int
+    engaged: Verdict
+    pass_ok: Verdict
+    pitch_ok: Verdict
+    stick_mm: float = Field(description="The virtual stick: the magnet ball goes this far from `nose_mm`.")
+    nose_mm: Point
+
+
+class StopView(BaseModel):
+    outcomes: list[Outcome] = Field(description="What can be entered now.")
+    receivers: list[Receiver] = []
+    engaged: dict[int, Verdict] = {}
+    pitch_mm: float = Field(description="How far a pitch may go, from base to base.")
+
+
+class PlayView(BaseModel):
+    """The play in progress. Its men go by their numbers in the live pictures, except in a final `judgement`."""
+
+    id: int
+    phase: PlayPhase
+    call: Call
+    stops: list[Outcome]
+    rings: dict[Ring, int]
+    ball_mm: Point | None = None
+    stop: StopView | None = None
+    judgement: Judgement | None = None
+    provisional: bool = Field(description="False once every frame is measured: the men go by the play's tracks then.")
+
+
+class MarkerGuide(BaseModel):
+    los_mm: float
+    gain_mm: float | None
+    text: str
+
+
+class SampleView(BaseModel):
+    clip: int
+    clips: list[str]
+    waiting: Literal["carrier", "stop", "decision", "next"] | None
+    hint: str
+    tap_px: Point | None = Field(default=None, description="Where the hint points.")
+    entry: dict | None = Field(
+        default=None, description="The body that does what the hint says, for /api/play or its stops."
+    )
+
+
+class TableView(BaseModel):
+    table: str
+    game_id: int
+    game: GameView
+    camera: CameraView
+    calibration: CalibrationView
+    faults: list[Fault]
+    neutral_zone_yd: float
+    formation: FormationView | None = Field(description="None from the snap until hands have set the men up again.")
+    play: PlayView | None
+    last_play_id: int | None
+    guide: MarkerGuide | None = Field(description="Where the markers go: for the next play, once a result is proposed.")
+    sample: SampleView | None
+
+
+class Advice(BaseModel):
+    topic: str
+    good: bool
+    text: str
+
+
+class Choice(BaseModel):
+    value: str
+    title: str
+
+
+class SetupView(BaseModel):
+    table: str
+    camera: CameraView
+    calibration: CalibrationView
+    preset: str | None
+    presets: list[Choice]
+    rules: list[Choice]
+    advice: list[Advice]
+    notes: list[str]
+
+
+class PlaySummary(BaseModel):
+    id: int
+    decision: Literal["open", "accepted", "overridden", "voided", "entered", "unruled"]
+    text: str
+    situation: str = Field(description="Before the play.")
+    sure: bool
+    has_video: bool
+
+
+class PlayDetail(PlaySummary):
+    """Frames count from the start of the play's own recording."""
+
+    times_s: list[float]
+    size: tuple[int, int] | None
+    play: Play | None
+    judgement: Judgement | None
+    problem: str | None = Field(description="Why the video or the tracks are missing or not whole.")
+
+
+class Distance(BaseModel):
+    distance_mm: float
+    error_mm: float
+    along_yd: float
+
+
+class SavedLabels(BaseModel):
+    frames: int
+    folder: str
+
+
+class FinishedGame(BaseModel):
+    id: int
+    home: str
+    away: str
+    home_score: int
+    away_score: int
+    winner: Coach | None
+    stage: str
+    pool: str
+
+
+class Summary(BaseModel):
+    """A table at a glance, for a page that shows many."""
+
+    version: Literal[1] = 1
+    table: str
+    home: str
+    away: str
+    home_score: int
+    away_score: int
+    period: str
+    situation: str
+    camera: str
+    faults: list[str]
+    open_disputes: list[PlaySummary]
+    finished: list[FinishedGame]
