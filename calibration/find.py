@@ -10,7 +10,7 @@ from calibration.board import Board
 from calibration.corners import check_corners, fit_from_corners, orient_corners
 from calibration.errors import FieldNotFound, PartOfField, SkyjudgeError
 from calibration.finish import Known, finish
-from calibration.fit import camera_through, fit_to_lines
+from calibration.fit import Fit, camera_through, fit_to_lines
 from calibration.ladder import find_ladders
 from calibration.lens import Lens, LensProfile
 from calibration.marks import in_light
@@ -18,7 +18,7 @@ from calibration.outline import Outline, find_outline
 from calibration.presets import ASSUMED_620
 from calibration.result import Calibration
 from calibration.ridges import find_ridges
-from calibration.sampling import Picture, brightness
+from calibration.sampling import Picture, Plane, brightness
 
 SMALLEST_PICTURE_PX, LARGEST_PICTURE_PX = 240, 16_000
 _SEARCH_SIZES_PX = (1280, 720, 2200)  # the usual field; thick or blurred lines; a small field in a large picture
@@ -33,6 +33,12 @@ def calibrate(
 ) -> Calibration:
     """Finds the field. A board that is absent or has a `scale_error` gets its width from the picture."""
     known = _known(picture_bgr, board, camera_height_mm, lens)
+    fit, paint = find_field(picture_bgr, known.board, known.lens)
+    return finish(fit.camera, fit.error_px, known, paint)
+
+
+def find_field(picture_bgr: Picture, board: Board, known_lens: Lens | None) -> tuple[Fit, Plane]:
+    """The fit to the printed lines, and the picture with those lines bright."""
     light = in_light(brightness(picture_bgr))
     refusal = FieldNotFound(
         "No football field was found in the picture: "
@@ -43,10 +49,10 @@ def calibrate(
             refusal = outline
             continue
         corners_px = orient_corners(outline.straight_corners_px)
-        camera = camera_through(known.board, corners_px, outline.lens)
-        fit = fit_to_lines(polarity * light, camera, known.board, outline.yards_apart, 0.4, known.lens)
+        camera = camera_through(board, corners_px, outline.lens)
+        fit = fit_to_lines(polarity * light, camera, board, outline.yards_apart, 0.4, known_lens)
         if fit.convincing:
-            return finish(fit.camera, fit.error_px, known, polarity * light)
+            return fit, polarity * light
     raise refusal
 
 

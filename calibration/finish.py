@@ -53,10 +53,15 @@ def finish(camera: Camera, error_px: float, known: Known, paint: Plane | None) -
         notes.append("The printed lines could not be matched, so everything rests on the four corners as given.")
     else:
         board = _with_markings(paint, camera, board)
-    places_mm = grid(np.linspace(0, board.length_mm, 5), np.linspace(0, board.width_mm, 3))
-    error_mm = error_px * float(np.percentile(camera.mm_per_px(places_mm), 75))
+    error_mm = error_px * pixel_mm(camera, board)
     method = "corners" if paint is None else "lines"
     return Calibration(camera, board, error_px, error_mm, pose.height_error, method, tuple(notes))
+
+
+def pixel_mm(camera: Camera, board: Board) -> float:
+    """The size of a pixel on the coarser parts of the field."""
+    places_mm = grid(np.linspace(0, board.length_mm, 5), np.linspace(0, board.width_mm, 3))
+    return float(np.percentile(camera.mm_per_px(places_mm), 75))
 
 
 def _pose(camera: Camera, known: Known, shape_spread: float) -> Pose:

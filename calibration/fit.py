@@ -14,6 +14,7 @@ from calibration.sampling import Plane, grid
 _FREE_LENS_SPREAD = np.array([0.03, 0.03, 0.3, 0.1])  # centre u and v in half diagonals, k1, k2
 _KNOWN_LENS_SPREAD = np.array([0.005, 0.005, 0.01, 0.01])
 _STRETCHES_PER_LINE = 4
+_PRINT_SCATTER_PX = 0.1
 _EDGE_BIAS_PX = 0.25  # gamma and sharpening move a bright edge by about this much, and no residual shows it
 
 
@@ -21,7 +22,6 @@ _EDGE_BIAS_PX = 0.25  # gamma and sharpening move a bright edge by about this mu
 class Fit:
     camera: Camera
     error_px: float
-    scatter_px: float
     line_support: Floats
     """For each yard line, the share of its length in the picture that was found where the camera puts it."""
     sideline_support: Floats
@@ -57,16 +57,18 @@ def fit_to_lines(
         camera, scatter_px, spread_px = _fit(marks[marks.clear], camera, board, known_lens)
 
     misses_px = marks.misses_px(camera)
-    found = marks.clear & (np.abs(misses_px) < np.clip(4 * scatter_px, 0.5, 0.4 * last_reach_px))
+    # A line that is printed a little out of place still counts, as long as it runs true.
+    wobble_px = np.abs(misses_px - _median_by_line(marks, misses_px))
+    found = marks.clear & (wobble_px < np.clip(4 * scatter_px, 0.5, 0.4 * last_reach_px))
     shown = camera.lens.shows(marks.px, 1)
     support = [
         np.array([found[line].sum() / max(shown[line].sum(), 0.5 * line.sum()) for line in _lines(marks, axis)])
         for axis in (ALONG, ACROSS)
     ]
     error_px = np.sqrt(_misfit_px(marks, misses_px) ** 2 + (2 * spread_px) ** 2 + _EDGE_BIAS_PX**2)
-    contrasts = line_contrasts(paint, camera, board, 2 * last_reach_px)
+    contrasts = line_contrasts(paint, camera, board, max(0.8 * one_yard_px, 4.0))
     goal_line_contrast = contrasts[[0, -1]].min() / max(np.median(contrasts), 1e-6)
-    return Fit(camera, float(error_px), scatter_px, support[ALONG], support[ACROSS], float(goal_line_contrast))
+    return Fit(camera, float(error_px), support[ALONG], support[ACROSS], float(goal_line_contrast))
 
 
 def _lines(marks: Marks, axis: int) -> list[np.ndarray]:
@@ -114,7 +116,9 @@ def _fit(marks: Marks, start: Camera, board: Board, known_lens: Lens | None) -> 
     for _ in range(6 if len(marks.px) else 0):
         misses_px = marks.misses_px(camera_of(numbers))
         scatter_px = max(1.48 * float(np.median(np.abs(misses_px))), 0.03)
-        own_scatter_px = _scatter_by_axis(marks, misses_px, scatter_px)
+        # A line that lies off the model as a whole is not an outlier: there are only two sidelines to learn from.
+        own_scatter_px = np.where(marks.axis == ACROSS, 1.48 * _median_by_line(marks, np.abs(misses_px)), 0)
+        own_scatter_px = np.maximum(own_scatter_px, max(scatter_px, _PRINT_SCATTER_PX))
         # Neighbouring marks share their faults, so each counts for a quarter of an independent one.
         weights = np.where(is_goal_line, 0.05, 0.25) / (own_scatter_px**2 + misses_px**2 / 4)
         design = slopes(marks.misses_px, numbers)
@@ -127,9 +131,9 @@ def _fit(marks: Marks, start: Camera, board: Board, known_lens: Lens | None) -> 
     return camera_of(numbers), scatter_px, float(np.sqrt(variance.max()))
 
 
-def _scatter_by_axis(marks: Marks, misses_px: Floats, floor_px: float) -> Floats:
-    """Sidelines are few. If they start far from the model they must not all be taken for outliers."""
-    scatter_px = np.full(len(misses_px), floor_px)
-    for line in _lines(marks, ACROSS):
-        scatter_px[line] = max(1.48 * np.median(np.abs(misses_px[line])), floor_px)
-    return scatter_px
+def _median_by_line(marks: Marks, values: Floats) -> Floats:
+    medians = np.zeros(len(values))
+    for line in _lines(marks, ALONG) + _lines(marks, ACROSS):
+        if marks.clear[line].any():
+            medians[line] = np.median(values[line & marks.clear])
+    return medians

@@ -62,22 +62,13 @@ class Cuts:
         cls, paint: Plane, camera: Camera, places_mm: Floats, axis: int, sign: int, reach_px: float, breadth_mm: float
     ) -> "Cuts":
         """They run the way of `sign` on `axis`. Each is averaged over `breadth_mm` of the line, against noise."""
-        forward_mm, along_mm = sign * np.eye(2)[axis], np.eye(2)[1 - axis]
         centres = camera.project(places_mm)
-        forward, along = (
-            camera.project(places_mm + forward_mm) - centres,
-            camera.project(places_mm + along_mm) - centres,
-        )
-        normals = along[:, ::-1] * [-1, 1] / np.linalg.norm(along, axis=1, keepdims=True)
-        px_per_mm = (forward * normals).sum(axis=1)
-        normals *= np.sign(px_per_mm)[:, None]
-        steps = np.ceil(reach_px / _STEP_PX)
-        offsets = np.arange(-steps, steps + 1) * _STEP_PX
-        lines = centres[:, None] + offsets[:, None] * normals[:, None]
-        spread = np.linspace(-0.5, 0.5, 5) * breadth_mm
-        profiles = np.mean([sample(paint, lines + aside * along[:, None]) for aside in spread], axis=0)
+        normals, px_per_mm, along_px = line_directions(camera, places_mm, axis)
+        offsets = cut_offsets_px(reach_px)
+        px = cut_pixels(centres, sign * normals, offsets, breadth_mm * along_px)
+        profiles = sample(paint, px).mean(axis=1)
         return cls(
-            places_mm, axis, centres, normals, np.abs(px_per_mm), offsets, profiles, camera.lens.shows(centres, 1)
+            places_mm, axis, centres, sign * normals, px_per_mm, offsets, profiles, camera.lens.shows(centres, 1)
         )
 
     def peaks(self, response: np.ndarray, reach_px: float) -> tuple[Floats, Floats]:
@@ -96,6 +87,26 @@ class Cuts:
         rows = np.broadcast_to(np.arange(len(columns))[:, None], columns.shape)
         centred = sample(self.profiles, np.stack([columns, rows], axis=-1))
         return np.median(centred[self.shown] if self.shown.any() else centred, axis=0)
+
+
+def line_directions(camera: Camera, places_mm: Floats, axis: int) -> tuple[Floats, Floats, Floats]:
+    """For lines through these places: the unit normal, pixels to the millimetre along it, and a millimetre of line."""
+    centres = camera.project(places_mm)
+    forward, along = (camera.project(places_mm + np.eye(2)[way]) - centres for way in (axis, 1 - axis))
+    normals = along[:, ::-1] * [-1, 1] / np.linalg.norm(along, axis=1, keepdims=True)
+    px_per_mm = (forward * normals).sum(axis=1)
+    return normals * np.sign(px_per_mm)[:, None], np.abs(px_per_mm), along
+
+
+def cut_offsets_px(reach_px: float) -> Floats:
+    steps = np.ceil(reach_px / _STEP_PX)
+    return np.arange(-steps, steps + 1) * _STEP_PX
+
+
+def cut_pixels(centres_px: Floats, normals: Floats, offsets_px: Floats, breadths_px: Floats) -> Floats:
+    """Five strands side by side for each cut, with shape [cuts, strands, offsets, 2]."""
+    strands_px = centres_px[:, None] + np.linspace(-0.5, 0.5, 5)[:, None] * breadths_px[:, None]
+    return strands_px[:, :, None] + offsets_px[:, None] * normals[:, None, None]
 
 
 def in_light(grey: Plane) -> Plane:

@@ -1,0 +1,117 @@
+"""Plain advice on a table's set-up, from one picture of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from calibration.finish import pixel_mm
+from calibration.marks import ACROSS, Cuts, cut_yard_lines, yard_px
+from calibration.result import Calibration
+from calibration.sampling import Picture, Plane, brightness, grid, sample
+
+_COARSEST_PIXEL_MM = 1.1
+_BASE_ERROR_PX = 0.8  # 95% error of a base's place, in round figures; the manual has the measured ones
+_WIDEST_BLUR_PX, _WIDEST_BLUR_MM = 1.5, 0.8
+_LEAST_CONTRAST_TO_NOISE = 12
+_STEEPEST_TILT_DEG = 20
+_SLOWEST_FPS = 50
+_FAST_BASE_MM_PER_S = 150
+
+
+@dataclass(frozen=True)
+class Advice:
+    topic: str
+    good: bool
+    text: str
+
+
+def advise(picture_bgr: Picture, calibration: Calibration, frames_per_second: float | None = None) -> list[Advice]:
+    grey = brightness(picture_bgr)
+    advice = [_accuracy(calibration)]
+    if calibration.method == "lines":
+        advice += [_focus(grey, calibration), _light(grey, calibration)]
+    advice += [_glare(picture_bgr, calibration), _tilt(calibration)]
+    if frames_per_second:
+        advice.append(_frame_rate(frames_per_second))
+    return advice
+
+
+def _accuracy(calibration: Calibration) -> Advice:
+    camera, board = calibration.camera, calibration.board
+    size_mm = pixel_mm(camera, board)
+    error_mm = np.hypot(_BASE_ERROR_PX * size_mm, calibration.error_mm)
+    text = f"A pixel covers {size_mm:.2f} mm, so expect bases within about {error_mm:.1f} mm (going by simulation)."
+    if calibration.method == "corners":
+        return Advice("accuracy", False, f"{text} The lines were not matched: move the corners nearer to them.")
+    if size_mm > _COARSEST_PIXEL_MM:
+        filled = 120 * yard_px(camera, board) / max(camera.picture_size)
+        remedy = "Move the camera closer" if filled < 0.75 else "Use a higher resolution"
+        return Advice("accuracy", False, f"{text} {remedy}, or many calls will be too close.")
+    if calibration.error_mm > 1.5 * _COARSEST_PIXEL_MM:
+        return Advice("accuracy", False, f"{text} The lines fit badly: check that the board and its cover lie flat.")
+    return Advice("accuracy", True, text)
+
+
+def _focus(grey: Plane, calibration: Calibration) -> Advice:
+    """Blur is read from the sidelines' edges: how far the rise is spread, against how steep it is."""
+    camera, board = calibration.camera, calibration.board
+    xs = (np.arange(100) + 0.5) * board.yard_mm
+    blurs_px = []
+    for y_mm, outward in ((0.0, -1), (board.width_mm, 1)):
+        places_mm = np.column_stack([xs, np.full_like(xs, y_mm)])
+        cuts = Cuts.take(grey, camera, places_mm, ACROSS, outward, 0.6 * yard_px(camera, board) + 2, 0.0)
+        profile = cuts.typical_profile(np.zeros(len(xs)))
+        steepest = np.abs(np.gradient(profile, cuts.offsets_px)).max()
+        blurs_px.append(np.ptp(profile) / max(steepest * np.sqrt(2 * np.pi), 1e-6))
+    if max(blurs_px) > _WIDEST_BLUR_PX and max(blurs_px) * pixel_mm(camera, board) > _WIDEST_BLUR_MM:
+        return Advice("focus", False, "The lines are blurred. Focus on the board, then turn autofocus off.")
+    return Advice("focus", True, "The lines are sharp. Turn autofocus off, or hands will pull it.")
+
+
+def _light(grey: Plane, calibration: Calibration) -> Advice:
+    camera, board = calibration.camera, calibration.board
+    profiles = cut_yard_lines(grey, camera, board, range(10, 100, 10), max(0.5 * yard_px(camera, board), 4)).profiles
+    contrast = np.ptp(np.median(profiles, axis=0))
+    between_mm = grid(np.arange(2.5, 100, 5) * board.yard_mm, np.linspace(0.05, 0.95, 30) * board.width_mm)
+    px = camera.project(between_mm).round()
+    noise = 1.05 * np.median(np.abs(sample(grey, px) - sample(grey, px + 2)))  # the deviation of one of the two
+    if contrast < max(_LEAST_CONTRAST_TO_NOISE * noise, 30):
+        return Advice("light", False, "The picture is dim or grainy. Add light: it also shortens the exposure.")
+    return Advice("light", True, "There is enough light.")
+
+
+def _glare(picture_bgr: Picture, calibration: Calibration) -> Advice:
+    """A reflection is white, so it lifts the darkest colour of the turf, all along a stretch of field."""
+    board = calibration.board
+    yards = np.arange(0.5, 100)
+    places_mm = grid(yards * board.yard_mm, np.linspace(0, board.width_mm, 50))
+    darkest = sample(picture_bgr, calibration.camera.project(places_mm)).min(axis=-1)
+    turf = ndimage.percentile_filter(darkest, 10, size=(15, 15))
+    usual = np.percentile(turf, 30)
+    # A pale logo does the same, but it has sharp edges where a reflection fades out.
+    slope = np.hypot(*np.gradient(turf))
+    lifted, count = ndimage.label(turf > usual + 45)
+    for patch in (lifted == number for number in range(1, count + 1)):
+        rim = patch & ~ndimage.binary_erosion(patch, border_value=1)
+        if patch.mean() > 0.01 and np.median(slope[rim]) < 15:
+            yard = yards[round(ndimage.center_of_mass(patch)[0])]
+            text = f"Glare hides the field {yard:.0f} yards from the left goal line. Move the lamp to one side."
+            return Advice("glare", False, text)
+    return Advice("glare", True, "There is no strong glare on the field.")
+
+
+def _tilt(calibration: Calibration) -> Advice:
+    tilt_deg = calibration.camera.tilt_deg
+    if tilt_deg > _STEEPEST_TILT_DEG:
+        text = f"The camera is tilted {tilt_deg:.0f} degrees, so figures hide bases. Move it over the middle."
+        return Advice("tilt", False, text)
+    return Advice("tilt", True, "The camera looks down on the field.")
+
+
+def _frame_rate(frames_per_second: float) -> Advice:
+    step_mm = _FAST_BASE_MM_PER_S / frames_per_second
+    text = f"At {frames_per_second:.0f} frames a second a fast base moves {step_mm:.1f} mm between frames."
+    if frames_per_second < _SLOWEST_FPS:
+        return Advice("frame_rate", False, f"{text} Set the camera to 60, or more grazes will be too close to call.")
+    return Advice("frame_rate", True, text)

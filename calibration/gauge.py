@@ -1,0 +1,92 @@
+"""Measures, cheaply, how far the field has moved in the picture since it was calibrated.
+
+A couple of hundred short cuts across the printed lines are compared with how they looked then. Each is normalised,
+which makes it blind to flicker; blur leaves its best match in place; and a hand or a figure only takes away the cuts
+that it covers. A bump is what moves the rest together.
+"""
+
+import numpy as np
+
+from calibration.lens import Floats
+from calibration.marks import ACROSS, ALONG, cut_pixels, in_light, line_directions, yard_px
+from calibration.result import Calibration
+from calibration.sampling import Mask, Picture, grid, peak_positions, sample
+
+_STATIONS = 12  # cuts on each 10-yard line
+_REACH, _HALF_CUT = 8, 12  # in steps of a fifteenth of a yard
+_LUMA_BGR = np.array([0.114, 0.587, 0.299], np.float32)
+
+
+class Gauge:
+    """The cuts, as they looked when all was well."""
+
+    def __init__(self, calibration: Calibration, picture_bgr: Picture) -> None:
+        camera, board = calibration.camera, calibration.board
+        yards = np.linspace(0, board.length_mm, 11), np.linspace(0.04, 0.96, _STATIONS) * board.width_mm
+        sides = (np.arange(1, 100, 3) + 0.5) * board.yard_mm, np.array([0, board.width_mm])
+        groups = [(grid(*yards).reshape(-1, 2), ALONG, 6.0), (grid(*sides).reshape(-1, 2), ACROSS, 0.3 * board.yard_mm)]
+
+        step_px = max(yard_px(camera, board) / 15, 0.7)
+        offsets_px = np.arange(-_REACH - _HALF_CUT, _REACH + _HALF_CUT + 1, dtype=float) * step_px
+        pixels, steps_mm = [], []
+        for places_mm, axis, breadth_mm in groups:
+            normals, px_per_mm, along_px = line_directions(camera, places_mm, axis)
+            pixels.append(cut_pixels(camera.project(places_mm), normals, offsets_px, breadth_mm * along_px)[:, ::2])
+            steps_mm.append(step_px / px_per_mm)
+        self._px, self._steps_mm = np.concatenate(pixels), np.concatenate(steps_mm)
+        self._is_sideline = np.repeat([False, True], [len(group[0]) for group in groups])
+
+        middle_mm = np.array([board.length_mm, board.width_mm]) / 2
+        self._corners_mm = board.corners_mm - middle_mm
+        self._places_mm = np.concatenate([group[0] for group in groups]) - middle_mm
+        reference = self.read(picture_bgr)[:, _REACH:-_REACH]
+        contrast = np.ptp(reference, axis=1)
+        self._usable = camera.lens.shows(self._px[:, 1, len(offsets_px) // 2], 2) & (
+            contrast > 0.2 * np.median(contrast)
+        )
+        self._reference = _unit(reference)
+
+    def read(self, picture_bgr: Picture) -> np.ndarray:
+        return in_light(sample(picture_bgr, self._px).mean(axis=1) @ _LUMA_BGR)
+
+    def shift_mm(self, profiles: np.ndarray) -> float | None:
+        """How far the field's corners have moved. None when the lines are no longer near where they were."""
+        windows = np.lib.stride_tricks.sliding_window_view(profiles, self._reference.shape[1], axis=1)
+        likeness = np.einsum("csi,ci->cs", _unit(windows), self._reference)
+        steps = peak_positions(likeness) - _REACH
+        matched = self._usable & (likeness.max(axis=1) > 0.6) & (np.abs(steps) < _REACH - 1)
+        groups = (self._is_sideline, ~self._is_sideline)
+        if any(matched[group].sum() < max(0.25 * self._usable[group].sum(), 4) for group in groups):
+            return None
+        return None if self._has_slipped_a_line(matched) else self._rigid_shift_mm(steps * self._steps_mm, matched)
+
+    @staticmethod
+    def are_alike(profiles: np.ndarray, others: np.ndarray) -> bool:
+        return bool(np.median(np.sum(_unit(profiles) * _unit(others), axis=1)) > 0.97)
+
+    def _has_slipped_a_line(self, matched: Mask) -> bool:
+        """A slide of just five yards puts every line on its neighbour, except for one goal line."""
+        found, usable = (
+            cuts[~self._is_sideline].reshape(-1, _STATIONS).mean(axis=1) for cuts in (matched, self._usable)
+        )
+        return any(usable[end] > 0.5 and found[end] < 0.2 and found[inner] > 0.7 for end, inner in ((0, 1), (-1, -2)))
+
+    def _rigid_shift_mm(self, offsets_mm: Floats, matched: Mask) -> float:
+        """Fits a slide, a turn and a zoom. A fifth term takes up the swelling of blurred sidelines."""
+        x, y = self._places_mm[matched].T / 100
+        ones, zeros = np.ones_like(x), np.zeros_like(x)
+        by_yard_line, by_sideline = [ones, zeros, -y, x, zeros], [zeros, ones, x, y, np.sign(y)]
+        design = np.where(self._is_sideline[matched], by_sideline, by_yard_line).T
+        offsets_mm, weights = offsets_mm[matched], ones
+        for _ in range(5):
+            weighted = design.T * weights
+            motion = np.linalg.solve(weighted @ design + 1e-3 * np.eye(5), weighted @ offsets_mm)
+            weights = 1 / (1 + ((design @ motion - offsets_mm) / 0.25) ** 2)
+        slide_x, slide_y, turn, zoom, _ = motion
+        x, y = self._corners_mm.T / 100
+        return float(np.hypot(slide_x - turn * y + zoom * x, slide_y + turn * x + zoom * y).max())
+
+
+def _unit(profiles: np.ndarray) -> np.ndarray:
+    centred = profiles - profiles.mean(axis=-1, keepdims=True)
+    return centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + 1e-3)
