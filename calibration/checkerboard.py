@@ -67,13 +67,13 @@ def _solve(views: list[np.ndarray], inner_corners: tuple[int, int], size: tuple[
         raise SkyjudgeError("These views do not give the focal length: tilt the checkerboard a different way in each.")
 
     seen_px = np.linalg.norm(np.concatenate(views) - lens.centre_px, axis=1).max()
-    k1, k2 = _as_division_model(distortion.ravel()[:2], focal_px, float(seen_px), lens.half_diagonal_px)
+    k1, k2 = _as_division_model(distortion.ravel().astype(float), focal_px, float(seen_px), lens.half_diagonal_px)
     # Paper is never quite flat, which no residual shows.
     return LensProfile(Lens(size, lens.centre_px, k1, k2), focal_px, float(np.hypot(focal_error, 0.005)), error_px)
 
 
 def _steepest_lean(views: list[np.ndarray], squares: np.ndarray) -> float:
-    """How much further one corner of the checkerboard is than another, at most. Only perspective tells a focal length."""
+    """The most that the checkerboard recedes in any view: only perspective tells a focal length."""
     places = squares + [0, 0, 1]
     depths = np.array([places @ cv2.findHomography(squares[:, :2], view)[0][2] for view in views])
     return float((np.ptp(depths, axis=1) / depths.mean(axis=1)).max())

@@ -8,6 +8,9 @@ import typer
 
 from api.cli.analyze import analyze
 from api.cli.backup import backup, restore
+from api.cli.calibrate import calibrate
+from api.cli.check import check
+from api.cli.doctor import doctor
 from api.cli.judge import judge
 from api.cli.serve import serve
 from api.cli.simulate import simulate
@@ -36,6 +39,9 @@ def skyjudge(
 app.command()(serve)
 app.command()(analyze)
 app.command()(judge)
+app.command()(calibrate)
+app.command()(check)
+app.command()(doctor)
 app.command()(backup)
 app.command()(restore)
 app.command()(simulate)

@@ -12,6 +12,7 @@ from calibration.presets import PRESETS, board_from_measures, parse_length_mm
 
 if TYPE_CHECKING:
     from calibration.lens import LensProfile
+    from skyjudge.calibrating import SetUp
 
 _PANEL = "The board and the camera"
 
@@ -50,6 +51,19 @@ def field_entries(board: str | None, camera_height: str | None) -> dict[str, Any
         size = preset.board if preset else board_from_measures(*_two_measures(board))
         entries |= {"length_mm": size.length_mm, "width_mm": size.width_mm, "scale_error": size.scale_error}
     return entries
+
+
+def read_set_up(
+    play: Path | None, board: str | None, camera_height: str | None, corners: str | None, lens: Path | None
+) -> "SetUp":
+    """The options, which overrule the `field` of a PLAY.json."""
+    from skyjudge.analysis.verdict import Briefing
+    from skyjudge.calibrating import SetUp
+
+    told = Briefing.of(play).file.field.model_dump(exclude_unset=True)
+    file = Briefing.of({"field": told | field_entries(board, camera_height)}).file
+    corners_px = parse_pixels(corners, 4, "--corners") if corners else None
+    return SetUp(file.board(), file.field.camera_height_mm, corners_px, read_lens(lens))
 
 
 def parse_pixels(text: str, count: int, option: str) -> list[tuple[float, float]]:

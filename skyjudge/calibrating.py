@@ -1,0 +1,49 @@
+"""Calibrating from files: a field's picture or video, or a checkerboard's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from calibration.board import Board
+from calibration.checkerboard import calibrate_lens
+from calibration.find import calibrate, calibrate_from_corners
+from calibration.lens import LensProfile
+from calibration.result import Calibration
+from skyjudge.analysis.locating import find_field
+from vision.video.file import VideoFile
+from vision.video.frame import Frame
+
+_VIEWS_PER_VIDEO = 30
+
+
+@dataclass(frozen=True)
+class SetUp:
+    """What the user has said about the board and the camera."""
+
+    board: Board | None = None
+    camera_height_mm: float | None = None
+    corners_px: Sequence[tuple[float, float]] | None = None
+    lens: LensProfile | None = None
+
+    def find_in(self, video: VideoFile) -> tuple[Calibration, Frame]:
+        """The calibration, and the frame that it was made from."""
+        return find_field(video, self._calibrate)
+
+    def _calibrate(self, picture: np.ndarray) -> Calibration:
+        board, height_mm, lens = self.board, self.camera_height_mm, self.lens
+        if self.corners_px is None:
+            return calibrate(picture, board, camera_height_mm=height_mm, lens=lens)
+        return calibrate_from_corners(picture, self.corners_px, board, camera_height_mm=height_mm, lens=lens)
+
+
+def measure_lens(paths: Sequence[Path], inner_corners: tuple[int, int]) -> LensProfile:
+    return calibrate_lens(_views(paths), inner_corners)
+
+
+def _views(paths: Sequence[Path]) -> Iterator[np.ndarray]:
+    for path in paths:
+        video = VideoFile(path)
+        spread = np.linspace(0, video.frame_count - 1, _VIEWS_PER_VIDEO).astype(int)
+        yield from (frame.picture for frame in video.pick(set(spread.tolist())))
