@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from adjudicator.contact.motion import Motion
 from adjudicator.contact.pair import Pair
 from adjudicator.doubt import Belief, Beliefs, Finding, above_zero, certainly, contrary
 from adjudicator.formation.lineup import Lineup
@@ -61,11 +62,12 @@ class Scene:
     def __init__(self, run: Run, lineup: Lineup, names: Names) -> None:
         self.run, self.lineup, self.names = run, lineup, names
         self.play, self.profile, self.board = lineup.play, lineup.profile, lineup.play.board
+        self._motion = Motion(run)
         self._pairs: dict[tuple[int, int], Pair] = {}
 
     def pair(self, first: Track, second: Track) -> Pair:
         if (first.id, second.id) not in self._pairs:
-            self._pairs[first.id, second.id] = Pair(self.run, first, second, self.profile.tackling)
+            self._pairs[first.id, second.id] = Pair(self._motion, first, second, self.profile.tackling)
         return self._pairs[first.id, second.id]
 
     def opponents(self, team: Team) -> list[Track]:

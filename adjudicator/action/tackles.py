@@ -10,7 +10,7 @@ from adjudicator.action.event import Event, at
 from adjudicator.action.falls import fall_follows
 from adjudicator.action.spots import final_spot, spotted
 from adjudicator.contact.pair import Pair
-from adjudicator.doubt import Belief, Beliefs, Finding, Moment, certainly, contrary, moments, tracking_doubt
+from adjudicator.doubt import MOMENT_S, Belief, Beliefs, Finding, Moment, certainly, contrary, moments, tracking_doubt
 from adjudicator.ruling import Kind, Side
 from adjudicator.snapshot import Doubt
 
@@ -72,27 +72,36 @@ def _counts(carry: Carry, pair: Pair) -> Beliefs:
 
 def _tackle(carry: Carry, pair: Pair, moment: Moment) -> Iterator[Event]:
     index, tackler = moment.index, pair.second
+    name, fall = carry.names[tackler.id], first_fall(tackler, max(index - 1, 0))
     tackle = _contact(carry, pair, Kind.TACKLE, moment, _sides_that_tackle(carry), "is tackled")
-    if not carry.rules.fallen_tackler_counts and not tackler.fallen[max(index - 1, 0)]:
-        fell = fall_follows(carry, first_fall(tackler, max(index - 1, 0)), index)
-        if fell.belief > Belief.NO:
-            claim = f"{carry.names[tackler.id]} falls from his hit on {carry.name}, and makes no tackle"
-            yield replace(tackle, kind=Kind.NO_TACKLE, finding=tackle.finding & fell, claim=claim)
-            tackle = tackle.doubting(fell.doubt)
-        if fell.belief is Belief.SURE:
-            return
+    if carry.rules.fallen_tackler_counts or tackler.fallen[max(index - 1, 0)]:
+        yield _placed(carry, tackle)
+        return
+    fell = fall_follows(carry, fall, index)
+    if fell.belief > Belief.NO:
+        claim = f"{name} falls from his hit on {carry.name}, and makes no tackle"
+        yield replace(tackle, kind=Kind.NO_TACKLE, finding=tackle.finding & fell, claim=claim)
+        tackle = tackle.doubting(fell.doubt)
+    if fell.belief < Belief.SURE:
         soon = slice(index, np.searchsorted(carry.run.times_s, carry.run.times_s[index] + carry.rules.fall_window_s))
-        if tackler.doubted(Doubt.FALLEN)[soon].any():
-            tackle = tackle.doubting(f"the camera cannot tell whether {carry.names[tackler.id]} fell from the hit")
+        unclear = tackler.doubted(Doubt.FALLEN)[soon].any()
+        yield _placed(carry, tackle.doubting(f"the camera cannot tell whether {name} fell" if unclear else None))
+    elif fall is not None and carry.seconds_between(fall, max(moment.end - 1, fall)) > MOMENT_S:
+        # Is it still the hit that felled him, or now a fallen man's tackle? The book does not say.
+        lying = _contact(carry, pair, Kind.TACKLE, at(fall), _sides_that_tackle(carry), "is tackled")
+        yield _placed(carry, lying.doubting(f"{name} fell from the hit, but his base stayed against the carrier's"))
+
+
+def _placed(carry: Carry, tackle: Event) -> Event:
+    """The tackle as an ending, with its spot."""
     if carry.rules.unclear_is_no_tackle and not tackle.is_sure:
-        yield tackle
-    elif carry.rules.spot == "contact":
-        yield spotted(carry, tackle, carry.tip, index, can_be_safety=True)
-    else:
-        # A fall long after the tackle is no fumble: he was already down.
-        late_fall = carry.fall is not None and fall_follows(carry, carry.fall, index).belief is Belief.NO
-        tackle = replace(tackle, lasts_until=carry.fall - 1 if late_fall and carry.fall else carry.last + 1)
-        yield final_spot(carry, tackle, can_be_safety=True)
+        return tackle
+    if carry.rules.spot == "contact":
+        return spotted(carry, tackle, carry.tip, tackle.moment.index, can_be_safety=True)
+    lasts_until = carry.last + 1
+    if carry.fall is not None and fall_follows(carry, carry.fall, tackle.moment.index).belief is Belief.NO:
+        lasts_until = carry.fall - 1  # A fall long after the tackle is no fumble: he was already down.
+    return final_spot(carry, replace(tackle, lasts_until=lasts_until), can_be_safety=True)
 
 
 def _harmless_touch(carry: Carry, pair: Pair, touch: Moment, touching: Beliefs, counts: Beliefs) -> Iterator[Event]:

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from adjudicator.contact import parts
+from adjudicator.contact.motion import Motion
 from adjudicator.contact.physics import Approach, backed_by_physics
 from adjudicator.doubt import Belief, Beliefs, Finding, above_zero, certainly
 from adjudicator.geometry import Floats, Gaps, as_point, gaps_between, least_gaps, outlines
 from adjudicator.profile import Tackling
 from adjudicator.ruling import Point, Side
-from adjudicator.timeline import Run, Track
+from adjudicator.timeline import Track
 
 _SUB_STEPS = (0.25, 0.5, 0.75)
 
@@ -19,8 +20,8 @@ _SUB_STEPS = (0.25, 0.5, 0.75)
 class Pair:
     """Sides are those of the second man's base."""
 
-    def __init__(self, run: Run, first: Track, second: Track, rules: Tackling) -> None:
-        self.run, self.first, self.second, self.rules = run, first, second, rules
+    def __init__(self, motion: Motion, first: Track, second: Track, rules: Tackling) -> None:
+        self.motion, self.first, self.second, self.rules = motion, first, second, rules
         self.is_exact = first.is_exact and second.is_exact
         self._least_mm = least_gaps(first.poses, second.poses)
         steps = np.diff(second.poses[:, :2] - first.poses[:, :2], axis=0, prepend=np.nan)
@@ -33,7 +34,7 @@ class Pair:
     @cached_property
     def gaps(self) -> Gaps:
         """Measured on the outlines where the two are near; elsewhere only a lower bound."""
-        gaps = Gaps(self._least_mm.copy(), self.first.poses[:, :2].copy(), np.zeros((len(self.run), 2)))
+        gaps = Gaps(self._least_mm.copy(), self.first.poses[:, :2].copy(), np.zeros((len(self._near), 2)))
         near = gaps_between(outlines(self.first.poses[self._near]), outlines(self.second.poses[self._near]))
         gaps.mm[self._near], gaps.points[self._near], gaps.normals[self._near] = near.mm, near.points, near.normals
         return gaps
@@ -49,7 +50,9 @@ class Pair:
         if self.is_exact:
             beliefs = self._within_touch(self.gaps.mm)
         else:
-            approach = Approach(self.run, self.first, self.second, self.gaps, self.errors_mm, self._least_since_last())
+            approach = Approach(
+                self.motion, self.first, self.second, self.gaps, self.errors_mm, self._least_since_last()
+            )
             beliefs = backed_by_physics(approach, self._within_touch(approach.steady_mm))
         if beliefs.any():
             beliefs = np.where(self.first.seen & self.second.seen, beliefs, np.minimum(beliefs, Belief.LIKELY))
@@ -89,7 +92,7 @@ class Pair:
         return parts.Meeting.of(self.first, self.second, frames, gaps)
 
     def _least_since_last(self) -> Floats:
-        """The least gap since the frame before: two corners can pass each other between frames."""
+        """Two corners can pass each other between frames."""
         least_mm = self.gaps.mm.copy()
         fast = np.flatnonzero(self._near & (self._travel_mm > 1))
         for share in _SUB_STEPS:
@@ -98,7 +101,7 @@ class Pair:
                 for track in (self.first, self.second)
             )
             least_mm[fast] = np.minimum(least_mm[fast], gaps_between(first, second).mm)
-        return least_mm
+        return np.where(least_mm < np.roll(self.gaps.mm, 1), least_mm, self.gaps.mm)
 
 
 def gap_errors(first: Track, second: Track, gaps: Gaps) -> Floats:

@@ -1,0 +1,65 @@
+"""How each base departs from its own course. A measuring bias cancels in this, so it is known far better than a gap."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from adjudicator.geometry import Floats
+from adjudicator.timeline import Run, Track
+
+_BEFORE_S = 0.14
+"""The course of a base is taken from this long before a frame..."""
+_AFTER_S = 0.08
+"""...and compared with where it really went during this long."""
+_LOWER_QUARTILE_SIGMAS = 0.32
+
+
+class Motion:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.step_s = max(float(np.median(np.diff(run.times_s))), 1e-3) if len(run) > 1 else _BEFORE_S
+        self.before, self.ahead = self.frames_in(_BEFORE_S, 4), self.frames_in(_AFTER_S, 2)
+
+    def frames_in(self, seconds: float, at_least: int) -> int:
+        return max(round(seconds / self.step_s), at_least)
+
+    def rates(self, track: Track) -> Floats:
+        """Of x, y and heading, on the way to each frame."""
+        return self._filtered(track, self._weights[0])
+
+    def departures(self, track: Track) -> Floats:
+        """How far x, y and heading, just after each frame, are from where that course led."""
+        return self._filtered(track, self._weights[1])
+
+    @cached_property
+    def wander(self) -> Floats:
+        """One sigma of the departures of a free base, from vibration and noise.
+
+        Most bases are bumped for much of a run, so it is judged from the calmest quarter of a typical one's frames.
+        """
+        settled = slice(min(self.before, len(self.run) - 1), None)
+        departures = np.abs([self.departures(track)[settled] for track in self.run.tracks.values()])
+        return np.median(np.quantile(departures, 0.25, axis=1), axis=0) / _LOWER_QUARTILE_SIGMAS
+
+    @cached_property
+    def _weights(self) -> tuple[Floats, Floats]:
+        """A straight line fitted to the frames before, by their own times, as weights on each frame's neighbours."""
+        times_s = windows(self.run.times_s, self.before, self.ahead)
+        past, future = slice(self.before), slice(self.before + 1, None)
+        offsets_s = times_s - times_s[:, past].mean(axis=1, keepdims=True)
+        slope = np.zeros_like(times_s)
+        slope[:, past] = offsets_s[:, past] / np.maximum((offsets_s[:, past] ** 2).sum(axis=1, keepdims=True), 1e-12)
+        departure = -slope * offsets_s[:, future].mean(axis=1, keepdims=True)
+        departure[:, past] -= 1 / self.before
+        departure[:, future] += 1 / self.ahead
+        return slope, departure
+
+    def _filtered(self, track: Track, weights: Floats) -> Floats:
+        return np.vecdot(windows(track.poses[:, :3], self.before, self.ahead), weights[:, None])
+
+
+def windows(values: np.ndarray, before: int, after: int) -> np.ndarray:
+    """Each frame's neighbours along a new last axis. The first and last frames stand in for those beyond them."""
+    padded = values[np.clip(np.arange(-before, len(values) + after), 0, len(values) - 1)]
+    return sliding_window_view(padded, before + after + 1, axis=0)
