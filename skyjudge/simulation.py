@@ -53,7 +53,7 @@ def write_recording(recording: Recording, folder: Path, fps: float = 30, progres
         "landmarks": landmarks(look),
         "landmarks_after_move": landmarks(bumped(look)),
     }
-    pictures = film(recording.scene, recording.squads, fps, recording.bump_s)
+    pictures = film(recording.scene, recording.squads, fps, recording.bump_s, hands_every=3)
     with staged(folder) as draft:
         _write_video(
             draft / "recording.mp4", progress(pictures, "Filming", recording.scene.frame_count(fps)), fps, crf=23

@@ -13,13 +13,20 @@ from vision.simulator.stage import Stage, Thing
 _KNOCK_MM, _KNOCK_DEG = (7.0, -5.0), 0.7
 
 
-def film(scene: Scene, squads: Squads, fps: float, bump_s: float | None = None) -> Iterator[np.ndarray]:
-    """Each frame as BGR. At `bump_s` the camera is knocked, and stays where that leaves it."""
+def film(
+    scene: Scene, squads: Squads, fps: float, bump_s: float | None = None, hands_every: int = 1
+) -> Iterator[np.ndarray]:
+    """Each frame as BGR. At `bump_s` the camera is knocked, and stays where that leaves it.
+
+    Arms are by far the dearest thing to draw, so they may be moved only once in `hands_every` frames.
+    """
     stage = Stage(squads.look)
+    things: list[Thing] = []
     for frame, moment in enumerate(scene.frames(fps)):
         if bump_s is not None and frame == round(bump_s * fps):
             stage = Stage(bumped(squads.look))
-        things: list[Thing] = [*(man.placed for man in moment.men), *squads.spares, *moment.props, *moment.hands]
+        if not moment.hands or frame % hands_every == 0:
+            things = [*(man.placed for man in moment.men), *squads.spares, *moment.props, *moment.hands]
         yield stage.picture(things, frame / fps)
 
 
