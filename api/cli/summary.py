@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rich.console import Console
-from rich.table import Table
+from rich.padding import Padding
 from rich.text import Text
 
 from adjudicator.ruling import Judgement, Verdict
@@ -14,17 +14,13 @@ _STYLES = {Verdict.YES: "bold", Verdict.NO: "dim", Verdict.TOO_CLOSE: "bold yell
 
 
 def print_summary(judgement: Judgement, out: Path) -> None:
-    table = Table(box=None, padding=(0, 2, 0, 0), header_style="dim")
-    table.add_column("Frame", justify="right")
-    table.add_column("Call", no_wrap=True)
-    table.add_column("Ruling")
-    for call in calls_of(judgement):
-        heading = Text(": ".join(filter(None, [title_of(call), verdict_of(call)])), _STYLES[call.verdict])
-        if margin_of(call):
-            heading = Text.assemble(heading, "\n", (margin_of(call), "dim"))
-        table.add_row(str(call.frame), heading, Text(call.text))
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print(table, "")
+    for call in calls_of(judgement):
+        heading = ": ".join(filter(None, [title_of(call), verdict_of(call)]))
+        details = ", ".join(filter(None, [f"frame {call.frame}", margin_of(call)]))
+        console.print(Text.assemble((heading, _STYLES[call.verdict]), (f" ({details})", "dim")))
+        console.print(Padding(Text(call.text), (0, 0, 0, 4), expand=False))
+    console.print()
     for need in judgement.needs:
         console.print(Text.assemble(("Needed: ", "bold yellow"), need))
     for note in judgement.notes:

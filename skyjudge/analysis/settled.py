@@ -21,7 +21,7 @@ class SettledTracks:
     """Settles snapshots piece by piece, cutting where the board is at rest, and keeps all but the last on disk."""
 
     def __init__(self, snapshots: Iterable[Snapshot]) -> None:
-        self._spool = tempfile.SpooledTemporaryFile(max_size=2**20)  # noqa: SIM115 (closed by __exit__)
+        self._spool = tempfile.SpooledTemporaryFile(max_size=1)  # noqa: SIM115 (no file until the first write)
         self._spooled = 0
         piece: list[Snapshot] = []
         for snapshot in snapshots:

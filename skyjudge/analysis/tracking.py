@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from adjudicator.play import Play
-from adjudicator.snapshot import Snapshot
+from adjudicator.snapshot import Snapshot, Status
 from calibration.drift import Drift, DriftWatch
 from calibration.result import Calibration
 from skyjudge.analysis.settled import SettledTracks
@@ -17,6 +17,7 @@ from vision.tracker import Tracker
 from vision.video.frame import Frame
 
 _DRIFT_CHECK_S = 0.06
+_SUSPECT_SHIFT_MM = 1.0
 _LOST_ERROR_MM = 50.0
 
 
@@ -32,6 +33,7 @@ class Tracking:
         self._tracker = Tracker(calibration)
         self._watch = None if picture is None else DriftWatch(calibration, picture)
         self._next_check_s = -math.inf
+        self._last: Snapshot | None = None
         self.bump_frames: list[int] = []
         """The frames from which a new calibration holds."""
         self._before_bumps: list[Calibration] = []
@@ -46,12 +48,15 @@ class Tracking:
     def update(self, frame: Frame) -> Snapshot:
         if frame.time_s >= self._next_check_s:
             self._follow_drift(frame)
-        snapshot = self._tracker.update(frame.picture, frame.index, frame.time_s)
-        if self.drift.state in ("steady", "refitted"):
-            return snapshot
-        # The gaps between bases still hold, but not their distances from any line.
-        doubt_mm = self.drift.shift_mm if self.drift.state == "moving" else _LOST_ERROR_MM
-        return replace(snapshot, calibration_error_mm=snapshot.calibration_error_mm + min(doubt_mm, _LOST_ERROR_MM))
+        doubt_mm = _doubt_mm(self.drift)
+        if doubt_mm and self._last is not None and not self._last.running:
+            # Measured now, all the men would seem to move, as if the board had started. It is treated as a hand.
+            held = tuple(replace(player, status=Status.COASTING) for player in self._last.players)
+            snapshot = replace(self._last, frame=frame.index, time_s=frame.time_s, players=held, hands=True)
+        else:
+            snapshot = self._last = self._tracker.update(frame.picture, frame.index, frame.time_s)
+        # In a run the gaps between bases still hold, but not their distances from any line.
+        return replace(snapshot, calibration_error_mm=snapshot.calibration_error_mm + doubt_mm)
 
     def _follow_drift(self, frame: Frame) -> None:
         self._watch = self._watch or DriftWatch(self.calibration, frame.picture)
@@ -60,7 +65,15 @@ class Tracking:
             self.bump_frames.append(frame.index)
             self._before_bumps.append(self.calibration)
             self._tracker.recalibrate(self.drift.calibration)
-        self._next_check_s = frame.time_s + (_DRIFT_CHECK_S if self.drift.state == "steady" else 0)
+        is_calm = self.drift.state == "steady" and not _doubt_mm(self.drift)
+        self._next_check_s = frame.time_s + (_DRIFT_CHECK_S if is_calm else 0)
+
+
+def _doubt_mm(drift: Drift) -> float:
+    """How far the lines may be from where the calibration has them."""
+    if drift.state == "steady":
+        return drift.shift_mm if drift.shift_mm > _SUSPECT_SHIFT_MM else 0.0
+    return 0.0 if drift.state == "refitted" else min(drift.shift_mm or _LOST_ERROR_MM, _LOST_ERROR_MM)
 
 
 def finish(snapshots: Iterable[Snapshot], play: Play) -> list[Snapshot]:

@@ -55,7 +55,7 @@ def rule(
     taps = Taps(snapshots, calibration_at)
     play = file.resolve(board, taps.find_player, taps.locate)
     play = replace(play, assumed=(*play.assumed, *guesses))
-    judgement = judge(snapshots, play, profile) if briefing.has_line else _judge_by_a_guess(snapshots, play, profile)
+    judgement = judge(snapshots, play, profile) if briefing.has_line else judge_by_a_guess(snapshots, play, profile)
     return snapshots, play, _doubting_holes(judgement, snapshots)
 
 
@@ -87,7 +87,7 @@ def _completed(briefing: Briefing, snapshots: list[Snapshot], board: Board) -> t
     return briefing.file.model_copy(update=found), guesses
 
 
-def _judge_by_a_guess(snapshots: list[Snapshot], play: Play, profile: Profile) -> Judgement:
+def judge_by_a_guess(snapshots: list[Snapshot], play: Play, profile: Profile) -> Judgement:
     """A line that was read from where the men stand cannot show that they stand a little off it."""
     doubt_mm = _GUESSED_LOS_ERROR_YD * play.board.yard_mm
     doubtful = [replace(one, calibration_error_mm=one.calibration_error_mm + doubt_mm) for one in snapshots]

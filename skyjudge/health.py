@@ -1,0 +1,112 @@
+"""Whether this machine is fit to referee: its camera, its speed and its disk."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from calibration.advice import advise
+from calibration.errors import SkyjudgeError
+from calibration.find import calibrate
+from skyjudge.analysis.tracking import Tracking
+from skyjudge.live.sample import SAMPLE_FOLDER
+from skyjudge.store import DEFAULT_BUDGET_BYTES
+from vision.video.ahead import ahead
+from vision.video.cameras import list_cameras
+from vision.video.file import VideoFile
+from vision.video.live import LiveFrame, LiveSource, State
+
+_WATCH_S = 2.0
+_PATIENCE_S = 15.0
+_ENOUGH_FPS, _PLENTY_FPS = 30, 60
+_LEAST_DISK_BYTES = 10**9
+
+
+class Health(StrEnum):
+    GOOD = "ok"
+    WARNING = "warning"
+    BAD = "problem"
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    health: Health
+    text: str
+
+
+def check_camera(source: str | None) -> Iterator[Finding]:
+    """With no source, the first camera that is plugged in."""
+    if source is None:
+        cameras = list_cameras()
+        if not cameras:
+            yield Finding("camera", Health.WARNING, "None is plugged in. For a network camera, give its address.")
+            return
+        yield Finding("camera", Health.GOOD, "; ".join(f"{one.source} is {one.name}" for one in cameras) + ".")
+        source = cameras[0].source
+    with LiveSource(source, loop=True) as live:
+        frame = _watch(live)
+        status = live.status
+    if frame is None or status.state is not State.LIVE:
+        yield Finding("camera", Health.BAD, f"{live.label}: {status.detail}")
+        return
+    width, height = frame.size
+    yield Finding("camera", Health.GOOD, f"{live.label} sends {width} x {height} at {status.fps:.0f} frames a second.")
+    try:
+        calibration = calibrate(frame.picture)
+    except SkyjudgeError as refusal:
+        yield Finding("field", Health.WARNING, str(refusal))
+        return
+    for advice in advise(frame.picture, calibration, status.fps):
+        yield Finding(advice.topic.replace("_", " "), Health.GOOD if advice.good else Health.WARNING, advice.text)
+
+
+def check_speed() -> Finding:
+    """Tracks a sample play, which also proves that the decoder and the networks load."""
+    try:
+        video = VideoFile(SAMPLE_FOLDER / "run" / "clip.mp4")
+        first = video.frame(0)
+        tracking = Tracking(calibrate(first.picture))
+        tracking.update(first)
+        started_s = time.perf_counter()
+        tracked = [tracking.update(frame) for frame in ahead(video.frames(1))]
+    except SkyjudgeError as error:
+        return Finding("speed", Health.BAD, f"The sample play cannot be tracked: install skyjudge again. {error}")
+    fps = len(tracked) / (time.perf_counter() - started_s)
+    text = f"The {video.size[1]}p sample play is tracked at {fps:.0f} frames a second."
+    if fps >= _PLENTY_FPS:
+        return Finding("speed", Health.GOOD, text)
+    if fps >= _ENOUGH_FPS:
+        return Finding("speed", Health.GOOD, f"{text} With a faster camera than that, rulings come a little late.")
+    return Finding("speed", Health.WARNING, f"{text} Rulings will come late: plug in, and close other programs.")
+
+
+def check_disk(folder: Path) -> Finding:
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=existing, buffering=0) as trial:
+            trial.write(b"skyjudge")
+    except OSError as error:
+        return Finding("disk", Health.BAD, f"Games cannot be kept in {folder}: {error.strerror}.")
+    free_bytes = shutil.disk_usage(existing).free
+    text = f"{free_bytes / 1e9:.1f} GB are free in {folder}."
+    if free_bytes < _LEAST_DISK_BYTES:
+        return Finding("disk", Health.BAD, f"{text} That is too little to record plays.")
+    if free_bytes < DEFAULT_BUDGET_BYTES:
+        return Finding("disk", Health.WARNING, f"{text} Old recordings will be deleted early to make room.")
+    return Finding("disk", Health.GOOD, text)
+
+
+def _watch(live: LiveSource) -> LiveFrame | None:
+    """The last frame of a few seconds: long enough to measure the rate and to notice a frozen feed."""
+    frame = None
+    deadline_s = time.monotonic() + _PATIENCE_S
+    while time.monotonic() < deadline_s and live.status.state not in (State.LOST, State.FROZEN):
+        latest = live.read(0.1)
+        if latest is not None and frame is None:
+            deadline_s = time.monotonic() + _WATCH_S
+        frame = latest or frame
+    return frame

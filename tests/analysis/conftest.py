@@ -1,0 +1,34 @@
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from adjudicator.judge import judge
+from adjudicator.profile import Profile
+from calibration.find import calibrate
+from skyjudge.analysis.judged import JudgedPlay
+from skyjudge.analysis.taps import Taps
+from skyjudge.formats.play_file import read_play_file
+from skyjudge.formats.tracks import read_tracks
+from vision.video.file import VideoFile
+
+
+@pytest.fixture(scope="session")
+def sample():
+    folder = Path(__file__).parents[2] / "sample_videos" / "run"
+    return SimpleNamespace(
+        video=folder / "clip.mp4",
+        play=folder / "play.json",
+        tracks=read_tracks(folder / "tracks.csv.gz"),
+        truth=json.loads((folder / "truth.json").read_text()),
+    )
+
+
+@pytest.fixture(scope="session")
+def judged(sample):
+    """The sample, judged from its true tracks."""
+    video, file = VideoFile(sample.video), read_play_file(sample.play)
+    calibration = calibrate(video.frame(0).picture, file.board())
+    play = file.resolve(calibration.board, Taps(sample.tracks, lambda _: calibration).find_player)
+    return JudgedPlay(video, sample.tracks, calibration, play, judge(sample.tracks, play, Profile()))
