@@ -5,23 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from adjudicator.play import Play
 from adjudicator.ruling import Judgement
 from calibration.errors import SkyjudgeError
-from calibration.find import calibrate, calibrate_from_corners
 from calibration.lens import LensProfile
 from calibration.result import Calibration
 from skyjudge.analysis import outputs
 from skyjudge.analysis.annotated import annotate
 from skyjudge.analysis.judged import JudgedPlay
-from skyjudge.analysis.locating import find_field
 from skyjudge.analysis.settled import SettledTracks
 from skyjudge.analysis.staging import staged
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.analysis.verdict import Briefing, rule, with_teams_of
-from skyjudge.formats.play_file import PlayFile, play_to_json
+from skyjudge.calibrating import SetUp
+from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.profiles import load_profile
 from skyjudge.formats.tracks import write_tracks
 from vision.video.ahead import ahead
@@ -62,7 +59,8 @@ def analyze(
         raise SkyjudgeError(f"{footage.path} has the name of a result in that folder. Choose another folder.")
 
     with staged(out) as stage:
-        tracking = _start_tracking(footage, briefing.file, calibration, corners_px, lens)
+        set_up = SetUp(briefing.file.board(), briefing.file.field.camera_height_mm, corners_px, lens)
+        tracking = _start_tracking(footage, calibration, set_up)
         frames = progress(ahead(footage.frames()), "Tracking", footage.frame_count)
         with SettledTracks(map(tracking.update, frames)) as tracks:
             settled, is_whole = tracks.for_judging()
@@ -84,26 +82,13 @@ def analyze(
     return Analysis(judgement, resolved, tracking.calibration_at(0))
 
 
-def _start_tracking(
-    video: VideoFile,
-    play: PlayFile,
-    calibration: Calibration | None,
-    corners_px: Sequence[tuple[float, float]] | None,
-    lens: LensProfile | None,
-) -> Tracking:
+def _start_tracking(video: VideoFile, calibration: Calibration | None, set_up: SetUp) -> Tracking:
     if calibration is not None:
         if tuple(calibration.camera.picture_size) != video.size:
             sizes = (f"{width} x {height}" for width, height in (calibration.camera.picture_size, video.size))
             raise SkyjudgeError("The calibration is for a picture of {}, and the video is {}.".format(*sizes))
         return Tracking(calibration)
-
-    def find(picture: np.ndarray) -> Calibration:
-        board, height_mm = play.board(), play.field.camera_height_mm
-        if corners_px is None:
-            return calibrate(picture, board, camera_height_mm=height_mm, lens=lens)
-        return calibrate_from_corners(picture, corners_px, board, camera_height_mm=height_mm, lens=lens)
-
-    found, frame = find_field(video, find)
+    found, frame = set_up.find_in(video)
     return Tracking(found, frame.picture)
 
 

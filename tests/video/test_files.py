@@ -273,6 +273,13 @@ def test_a_written_clip_suits_every_browser(videos, tmp_path):
     assert clip.path.read_bytes().index(b"moov") < clip.path.read_bytes().index(b"mdat")
 
 
+def test_a_wild_timestamp_is_written_as_a_short_pause(tmp_path):
+    with VideoWriter(tmp_path / "clip.mp4", 10) as writer:
+        for number, time_s in enumerate([0, 0.1, 1e6, 1e6 + 0.1]):
+            writer.write(numbered_picture(number), time_s)
+    assert VideoFile(tmp_path / "clip.mp4").times_s == pytest.approx([0, 0.1, 10.1, 10.2])
+
+
 def test_an_interrupted_writer_leaves_nothing(tmp_path):
     with pytest.raises(KeyboardInterrupt), VideoWriter(tmp_path / "clip.mp4", 30) as writer:
         for number in range(40):

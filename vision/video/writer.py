@@ -15,6 +15,7 @@ from vision.video.frame import Frame
 
 TICKS_PER_S = 90_000
 TIME_BASE = Fraction(1, TICKS_PER_S)
+_LONGEST_STEP_S = 10  # A damaged timestamp can be days out, which an MP4 cannot hold.
 _BT601 = 6  # The matrix that OpenCV converts with. Untagged, players would take HD video for BT.709.
 
 
@@ -26,10 +27,12 @@ class VideoWriter:
         self._partial = path.with_name(f".{path.name}.part")
         self._fps = fps
         self._container = av.open(f"file:{self._partial}", "w", format="mp4", options={"movflags": "+faststart"})
-        options = {"crf": str(crf), "preset": preset, "g": str(max(1, round(2 * fps))), "threads": "2"}
-        self._track = self._container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
+        rate = Fraction(min(max(fps, 1), 1000)).limit_denominator(1001)
+        options = {"crf": str(crf), "preset": preset, "g": str(round(2 * rate)), "threads": "2"}
+        self._track = self._container.add_stream("libx264", rate, options)
         self._count = 0
         self._last_tick = -1
+        self._skipped_ticks = 0
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +52,8 @@ class VideoWriter:
         if not self._count:
             prepare_encoder(self._track, frame)
         tick = round((self._count / self._fps if time_s is None else time_s) * TICKS_PER_S)
-        frame.pts = self._last_tick = max(tick, self._last_tick + 1)
+        self._skipped_ticks += max(0, tick - self._skipped_ticks - self._last_tick - _LONGEST_STEP_S * TICKS_PER_S)
+        frame.pts = self._last_tick = max(tick - self._skipped_ticks, self._last_tick + 1)
         self._container.mux(self._track.encode(frame))
         self._count += 1
 
