@@ -11,8 +11,10 @@ from adjudicator.game.actions import (
     Penalty,
     PuntNoReturn,
     Safety,
+    TakeStep,
     Touchdown,
 )
+from adjudicator.game.view import view
 from tests.support.games import down_at, drive_from, kicking_off, new_game, played, refusal, score, series, situation
 
 FIELD_GOAL, PUNT, TWO_POINT = Choose(play="field_goal"), Choose(play="punt"), Choose(play="two_point")
@@ -68,6 +70,7 @@ def test_a_coach_may_think_better_of_a_kick():
 def test_an_extra_point_is_kicked_from_the_ten():
     game = drive_from(80, Touchdown())
     assert situation(game) == "Extra point for Home, ball on the 10"
+    assert view(game.after(TakeStep(step="set_up")), 0).step_clock.left_s == 50
     assert score(game.after(Kick(good=True))) == (7, 0)
     assert score(game.after(Kick(good=False))) == (6, 0)
 

@@ -77,6 +77,12 @@ def test_a_forfeit_ends_the_game_whatever_the_score():
     assert (game.state.phase, situation(game)) == ("confirmed", "Away wins by forfeit")
 
 
+def test_a_confirmed_game_can_be_forfeited_afterwards():
+    confirmed = drive_from(90, *SEVEN, EndPeriod(), EndPeriod(), ConfirmResult())
+    game = played(confirmed, Undo(), Forfeit(coach="home", reason="A second figure was overweight"))
+    assert situation(game) == "Away wins by forfeit"
+
+
 @pytest.mark.parametrize("name", ["", "  ", "a" * 61, "two\nlines"])
 def test_a_coach_has_a_name_of_one_line(name):
     with pytest.raises(ValidationError):

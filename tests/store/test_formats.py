@@ -1,0 +1,28 @@
+"""A backup of each format that was ever written. These files never change: a later version has to read them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from adjudicator.game.actions import NoGain
+from calibration.result import Calibration
+from skyjudge.formats.rulings import judgement_from_json
+from skyjudge.store import PlayFile, Store
+from skyjudge.store.database import FORMAT_VERSION
+from tests.support.games import series, situation
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_game_of_each_format_still_reads_and_goes_on(version, cli, tmp_path):
+    assert cli("restore", Path(__file__).with_name("formats") / f"{version}.zip", "--data", tmp_path).status == 0
+    with Store(tmp_path) as store:
+        assert situation(store.game(1)) == "Home wins on overtime yards, 3.50 to 3.40"
+        assert [play.decision for play in store.game(2).plays()] == ["accepted", "voided", "overridden"]
+        assert series(store.append(2, NoGain()).game) == ("home", 54.7, 3, 10)
+
+        assert Calibration.from_json(store.read_json(1, PlayFile.CALIBRATION)).board.length_mm == 1000
+        stored = judgement_from_json(store.read_json(1, PlayFile.JUDGEMENT)).result
+        judged = cli("judge", store.play_path(1, PlayFile.TRACKS), "--play", store.play_path(1, PlayFile.PLAY))
+    again = json.loads(judged.stdout)["result"]
+    assert (again["kind"], again["spot_yd"]) == (stored.kind, stored.spot_yd) == ("tackle", pytest.approx(54.7))
