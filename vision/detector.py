@@ -12,7 +12,7 @@ from vision.top_view import ALIGNMENT, TopView
 
 ANSWERS = 12
 """A box, the scores of standing and fallen, and three keypoints."""
-LEAST_SCORE = 0.08
+LEAST_SCORE = 0.12
 """Low, because the measuring network has the last word on whether a base is there."""
 SAME_BASE_MM = 7.0
 MOST_BASES = 64

@@ -22,6 +22,9 @@ class HandWatch:
         self._usual = np.empty(0, np.float32)
         self._last = self._covered = np.zeros(self._view.size[::-1], np.uint8)
         self._time_s = self._stirred_s = 0.0
+        margin = round(MARGIN_MM / PIXEL_MM)
+        self._field = np.zeros(self._last.shape, bool)
+        self._field[margin:-margin, margin:-margin] = True
 
     def update(self, picture: np.ndarray, time_s: float) -> bool:
         view = self._view.of(picture).astype(np.float32)
@@ -38,8 +41,8 @@ class HandWatch:
             self._usual = view.copy()
         self._covered = cv2.dilate(arms, WRIST)
         cv2.accumulateWeighted(view, self._usual, min((time_s - self._time_s) / MEMORY_S, 1), 1 - self._covered)
-        self._time_s, margin = time_s, round(MARGIN_MM / PIXEL_MM)
-        return cv2.countNonZero(arms[margin:-margin, margin:-margin]) * PIXEL_MM**2 > LEAST_ON_FIELD_MM2
+        self._time_s = time_s
+        return bool(arms[self._field].sum() * PIXEL_MM**2 > LEAST_ON_FIELD_MM2)
 
     def covers(self, point_mm: np.ndarray) -> bool:
         """An arm, or its shadow, was over this place in the last picture."""
@@ -64,10 +67,12 @@ class HandWatch:
         return arms
 
     def _has_left(self, blob: np.ndarray, view: np.ndarray) -> bool:
-        """The blob's outline is in the usual view and not in this one, as when a hand was there at the start."""
-        ring = np.ones((3, 3), np.uint8)
-        outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, ring)
+        """It is the usual view that has the arm in it, as when a hand was there at the start: here the field matches
+        the field around it, and there it does not."""
+        inside, around = (blob > 0) & self._field, (cv2.dilate(blob, WRIST, iterations=2) > blob) & self._field
+        if not (inside.any() and around.any()):
+            return False
         now, usually = (
-            sum(cv2.mean(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, ring), outline)) for each in (view, self._usual)
+            abs(np.median(each[inside], 0) - np.median(each[around], 0)).sum() for each in (view, self._usual)
         )
-        return now < 0.75 * usually
+        return bool(now < 0.35 * usually)

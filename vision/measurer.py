@@ -37,8 +37,13 @@ class Reading:
     """The evidence, as log odds, that the heading points out of the front."""
 
     @property
+    def doubt(self) -> float:
+        """The chance that nobody is there."""
+        return float(self.kind[crops.NOBODY])
+
+    @property
     def present(self) -> bool:
-        return bool(self.kind[crops.NOBODY] < 0.5)
+        return self.doubt < 0.5
 
     @property
     def fallen(self) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from vision import crops
 from vision.detector import distinct
 from vision.measurer import Measurer, Reading
 from vision.track import TOP_SPEED_MM_S, Track
@@ -15,7 +14,6 @@ APART_MM = 8.0
 """No two bases have centres closer than this, even with one of them on its side."""
 FALL_MM = 22.0
 """How far a fall can move the centre of a base's ground."""
-SURE_OF_PRESENCE = 0.75
 JERSEY_LEVELS = 30.0
 NO_MATCH = 12.0
 CLEARLY_BETTER = 1.5
@@ -25,14 +23,14 @@ def confirm(measurer: Measurer, picture: np.ndarray, guesses: np.ndarray, taken_
     """Home in on each guessed pose. Gives the bases that are really there and not yet taken, facing forwards."""
     for apart_mm in (APART_MM / 2, APART_MM):
         readings = measurer.measure(picture, _free(guesses, taken_mm, apart_mm), twice=False)
-        readings.sort(key=lambda reading: reading.kind[crops.NOBODY])
-        guesses = np.array([reading.pose for reading in readings if reading.kind[crops.NOBODY] < 0.9]).reshape(-1, 3)
+        readings.sort(key=lambda reading: reading.doubt)
+        guesses = np.array([reading.pose for reading in readings if reading.doubt < 0.9]).reshape(-1, 3)
     guesses = _free(guesses, taken_mm, APART_MM)
     both_ways = measurer.measure(picture, np.concatenate([guesses, guesses + (0, 0, 180)]))
     found = []
     for one, other in zip(both_ways[: len(guesses)], both_ways[len(guesses) :], strict=True):
         best = max(one, other, key=lambda reading: float(reading.facing))
-        if 1 - best.kind[crops.NOBODY] > SURE_OF_PRESENCE:
+        if best.present:
             found.append(replace(best, facing=np.minimum(abs(one.facing - other.facing) / 2, 8)))
     return found
 

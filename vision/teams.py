@@ -1,6 +1,6 @@
 """Which men are the offense: from where they line up and what they wear. No colour is known beforehand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +12,8 @@ from calibration.board import Board
 ALIKE_LEVELS = 12.0
 """Jerseys of one team differ by this much at least, through light and shade."""
 LEAST_SQUAD = 7
+_ROW_DEPTH_YD = 1.1
+_LEAST_CLEARANCE_YD = 0.5
 
 
 @dataclass(frozen=True)
@@ -81,17 +83,34 @@ def _in_team(player: Player, verdict: tuple[Team, bool] | None) -> Player:
 
 
 def read_formation(snapshot: Snapshot, board: Board) -> Formation | None:
-    """The line and the direction that a scrimmage formation implies; None if the men do not stand in one."""
-    offense = [man for man in snapshot.players if man.team is Team.OFFENSE]
-    defense = [man for man in snapshot.players if man.team is Team.DEFENSE]
-    if min(len(offense), len(defense)) < LEAST_SQUAD:
+    """The line and the direction that a scrimmage formation implies; None if the men do not stand in one.
+
+    It looks for seven men abreast with a clear yard before them. Jerseys only choose between two such rows.
+    """
+    men = [man for man in snapshot.players if not man.fallen]
+    if len(men) < 2 * LEAST_SQUAD:
         return None
-    sign = 1 if np.median([man.x_mm for man in offense]) < np.median([man.x_mm for man in defense]) else -1
-    tips = np.sort([(outline(man)[:, 0] * sign).max() for man in offense])[::-1]
-    # One man over the line must not carry it with him.
-    line = tips[0] if tips[0] - tips[1] < board.yard_mm / 4 else tips[1]
-    on_line = int((abs(tips - line) < board.yard_mm).sum())
-    clearances = np.array([(outline(man)[:, 0] * sign).min() for man in defense]) - line
-    if on_line < 5 or (clearances < 0).sum() > 2 or clearances.min() > 10 * board.yard_mm:
-        return None
-    return Formation(float(line * sign), sign, on_line == 7 and clearances.min() > 0)
+    extents_yd = np.array([outline(man)[:, 0] for man in men]) / board.yard_mm
+    is_dark = np.array([man.team is Team.OFFENSE for man in men])
+    readings = [reading for sign in (1, -1) for reading in _rows(extents_yd, is_dark, sign, board)]
+    return max(readings, key=lambda reading: reading[0])[1] if readings else None
+
+
+def _rows(extents_yd: np.ndarray, is_dark: np.ndarray, sign: int, board: Board) -> Iterator[tuple[float, Formation]]:
+    """Each row of men that could be the line of an offense going this way, and how well it fits."""
+    tips, tails = (sign * extents_yd).max(axis=1), (sign * extents_yd).min(axis=1)
+    for foremost in tips:
+        on_line = (tips <= foremost) & (tips > foremost - _ROW_DEPTH_YD)
+        behind, ahead = tips <= foremost, tails > foremost + _LEAST_CLEARANCE_YD
+        intruders = int((~behind & ~ahead).sum())
+        if on_line.sum() < 5 or intruders > 2 or min(behind.sum(), ahead.sum()) < LEAST_SQUAD:
+            continue
+        nearest = tails[ahead].min()
+        dark_lead = is_dark[behind].mean() - is_dark[ahead].mean()
+        if nearest - foremost > 10 or dark_lead < -0.5 or on_line.sum() + 2 * dark_lead - intruders < 6:
+            continue
+        # The rules leave the line little room: past every tip, within a yard of the row and a yard from the defense.
+        furthest = max(foremost, min(np.sort(tips[on_line])[-7:].min() + 1, nearest - 1))
+        sure = bool(on_line.sum() == 7 and not intruders and dark_lead > 0.5)
+        formation = Formation(float(sign * (foremost + furthest) / 2 * board.yard_mm), sign, sure)
+        yield min(on_line.sum(), 7) + 2 * dark_lead - 1.5 * intruders, formation

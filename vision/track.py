@@ -98,9 +98,7 @@ class Track:
     def follow(self, reading: Reading, time_s: float, still: bool) -> None:
         """Take in a reading. While the board is `still`, readings that agree are averaged."""
         self._latest = reading
-        self._fallen_chance += 0.6 * (
-            reading.kind[crops.FALLEN] / (1 - reading.kind[crops.NOBODY] + 1e-9) - self._fallen_chance
-        )
+        self._fallen_chance += 0.6 * (reading.kind[crops.FALLEN] / (1 - reading.doubt + 1e-9) - self._fallen_chance)
         self._spread = self._spread + 0.5 * (reading.spread - self._spread)
         if not (self.fallen or reading.fallen):
             self._learn(reading, 1.0)

@@ -23,6 +23,7 @@ from vision.teams import teams_by_jersey
 from vision.track import Track
 
 FULL_SQUADS = 22
+DOUBT_OF_NEWCOMER, DOUBT_OF_EXTRA_MAN = 0.12, 0.003
 FINEST_PIXEL_MM = 0.37
 """The networks know nothing finer, so such a picture is halved."""
 COAST_S = 0.4
@@ -110,7 +111,7 @@ class Tracker:
         if self._hands_s == time_s:
             tracks = [track for track in tracks if not self._hands.covers(track.pose[:2])]
         expected = np.array([track.expected(time_s) for track in tracks])
-        readings = self._measurer.measure(picture, expected)
+        readings = self._measurer.measure(picture, expected, twice=not self._running)
         far_off = [index for index, reading in enumerate(readings) if _is_far(reading, expected[index])]
         again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]))
         for index, reading in zip(far_off, again, strict=True):
@@ -169,19 +170,25 @@ class Tracker:
         handled = {track.number for track in lost if track.seen_s < self._hands_s}
         if not self._running:
             found = [reading for reading in found if self._on_field(reading)]
+        found = sorted(found, key=lambda reading: reading.doubt)
         pairs = search.match(lost, found, time_s, handled)
         for track, index, unsure in pairs:
             track.found_again(found[index], time_s, track.number in handled)
             track.identity_in_doubt = unsure
         matched = {index for _, index, _ in pairs}
         for index, reading in enumerate(found):
-            if newcomers and index not in matched and self._on_field(reading):
+            if newcomers and index not in matched and self._is_newcomer(reading):
                 self._tracks.append(Track(next(self._numbers), reading, time_s))
                 self._active_s = time_s
         if not self._running or len(found) > len(pairs):
             present = self._seen_at(time_s)
             for track, team in zip(present, teams_by_jersey([each.jersey for each in present]), strict=True):
                 track.team = team
+
+    def _is_newcomer(self, reading: Reading) -> bool:
+        """A 23rd man is likelier to be print than any of the first 22."""
+        crowded = sum(track.in_play for track in self._tracks) >= FULL_SQUADS
+        return self._on_field(reading) and reading.doubt < (DOUBT_OF_EXTRA_MAN if crowded else DOUBT_OF_NEWCOMER)
 
     def _on_field(self, reading: Reading) -> bool:
         board, (x_mm, y_mm, _) = self.calibration.board, reading.pose

@@ -24,7 +24,10 @@ def overprint(rng: np.random.Generator, cover: np.ndarray) -> None:
 
 
 def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
-    """Fill the cover with glyphs and badges about as large as a base. Gives their centres, as shares of its side."""
+    """Fill the cover with glyphs, numbers and badges of about a base's size.
+
+    Gives their centres, as shares of its side.
+    """
     across = int(rng.integers(3, 7))
     cell, quarter_turns = len(cover) // across, rng.integers(4)
     centres = (np.array(list(np.ndindex(across, across))) + 0.5) * cell
@@ -34,8 +37,13 @@ def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
         if rng.random() < 0.15:
             cv2.circle(cover, (x, y), cell // 2, ink(paints.any_colour(rng)), -1, cv2.LINE_AA)
         patch = cover[y - half_height : y + half_height, x - half_width : x + half_width]
-        if rng.random() < 0.15:
+        if rng.random() < 0.3:
+            cv2.line(cover, (x, y - cell // 2), (x, y + cell // 2), ink(colour), int(rng.integers(2, 6)))
+        if rng.random() < 0.12:
             draw_emblem(patch, rng)
+        elif rng.random() < 0.55:
+            squat = patch[half_height // 3 : -half_height // 3] if half_height > 0.8 * half_width else patch
+            draw_text(squat, f"{rng.integers(1, 6)}0", colour, 2 * rng.integers(2), rng.uniform(0, 0.09))
         else:
             draw_text(patch, GLYPHS[rng.integers(len(GLYPHS))], colour, quarter_turns, rng.uniform(0, 0.09))
     return centres / len(cover)
