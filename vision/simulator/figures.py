@@ -54,13 +54,17 @@ class Figure:
     solids: Solids
 
     @classmethod
-    def random(cls, rng: np.random.Generator, kit: Kit, pose: str | None = None) -> "Figure":
+    def random(cls, rng: np.random.Generator, kit: Kit, pose: str | None = None, odd: bool = False) -> "Figure":
+        """An `odd` one stands anywhere along his base, is slighter or broader, and has stickers or putty on it."""
         length, width, nose, height = kit.base_models[rng.integers(len(kit.base_models))]
         body = mould_body(pose or str(rng.choice(list(POSES))), kit.mould, int(rng.integers(BODIES_PER_POSE)))
         stretch = np.diag([*(rng.uniform(0.88, 1.12, 2)), rng.uniform(0.92, 1.1), 1])
         seat = shift(rng.normal(0, 1.3), rng.normal(0, 0.4), height) @ turn(rng.normal(0, 5))
-        man = Solids.of(body.parts, kit.materials[body.paints]).moved(seat @ stretch)
         base = _base(rng, kit, length, width, nose, height)
+        if odd:
+            seat = shift(rng.uniform(-4.5, 4.5), 0) @ seat @ np.diag([*rng.uniform(0.8, 1.25, 2), 1, 1])
+            base += [_sticker(rng, length - nose / 2, width, height) for _ in range(rng.integers(3))]
+        man = Solids.of(body.parts, kit.materials[body.paints]).moved(seat @ stretch)
         return cls(length, width, nose, height, kit.materials[0, :3], Solids.joined([*base, man]))
 
     @cached_property
@@ -84,6 +88,13 @@ class Placed:
         figure, sine = self.figure, np.sin(np.radians(self.tipped_deg))
         rolled = shift(0, -sine * figure.height_mm / 2, abs(sine) * figure.width_mm / 2) @ turn(-self.tipped_deg, "x")
         return figure.solids.moved(shift(self.x_mm, self.y_mm) @ turn(self.heading_deg) @ rolled)
+
+
+def _sticker(rng: np.random.Generator, length: float, width: float, height: float) -> Solids:
+    half = rng.uniform(0.8, 4, 2)
+    x, y = rng.uniform(-1, 1, 2) * (np.array([length, width]) / 2 - half - 0.5) * (1, 0.6)
+    part = block(Shape(rng.integers(3)), (x, y, height), (*half, rng.uniform(0.2, 1.6)))
+    return Solids.of([part], material(paints.any_colour(rng)))
 
 
 def _base_model(rng: np.random.Generator) -> tuple[float, float, float, float]:

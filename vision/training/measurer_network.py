@@ -7,6 +7,8 @@ from torch.nn import functional
 from vision import crops
 
 TYPICAL = [13.5, -13.5, 8, -8, 0, 4, 16, 16, 14, 11, 13, 15, 14, 15, 13, 11, 14, 16]
+FAINT_SLOPE = 6.0
+"""Grey levels a pixel."""
 UNITS = [1.0] * 4 + [4.0, 2.5] + [2.0] * 12
 WEIGHTS = [1.0] * 4 + [1.2, 0.4] + [0.22, 0.12] + [0.04] * 9 + [0.12]
 """Reach counts most towards the front, where offside is decided."""
@@ -30,7 +32,7 @@ class Residual(nn.Module):
 class MeasurerNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.edges = nn.Sequential(_layer(3, 24, 2, 4), _layer(24, 32, 2), Residual(_layer(32, 32)), _layer(32, 64, 2))
+        self.edges = nn.Sequential(_layer(5, 24, 2, 4), _layer(24, 32, 2), Residual(_layer(32, 32)), _layer(32, 64, 2))
         self.from_lean = nn.Sequential(nn.Linear(3, 32), nn.ReLU(), nn.Linear(32, 2 * 64 + 256))
         self.shapes = nn.Sequential(
             Residual(_layer(64, 64)),
@@ -43,6 +45,9 @@ class MeasurerNetwork(nn.Module):
         self.think = nn.Sequential(nn.SiLU(), Residual(nn.Linear(256, 256), nn.SiLU()))
         self.answer = nn.Linear(256, crops.ANSWERS)
         nn.init.zeros_(self.answer.weight)
+        sobel = torch.tensor([[-1.0, 0, 1], [-2, 0, 2], [-1, 0, 1]]) / 8
+        luma = torch.tensor([0.114, 0.587, 0.299])[:, None, None]
+        self.register_buffer("slopes", torch.stack([sobel * luma, sobel.T * luma]) / FAINT_SLOPE, persistent=False)
         self.register_buffer("typical", torch.tensor(TYPICAL))
         self.register_buffer("units", torch.tensor(UNITS))
 
@@ -52,7 +57,12 @@ class MeasurerNetwork(nn.Module):
         mean = levels.mean((2, 3), keepdim=True)
         contrast = (levels - mean).abs().mean((1, 2, 3), keepdim=True) + 4
         gain, bias, hint = self.from_lean(3 * leans).split([64, 64, 256], dim=1)
-        features = self.edges((levels - mean) / contrast) * (1 + gain[..., None, None]) + bias[..., None, None]
+        # Squashed slopes let the faint edge of a green base on green count beside a white jersey.
+        slopes = torch.tanh(functional.conv2d(levels - mean, self.slopes, padding=1))
+        features = (
+            self.edges(torch.cat([(levels - mean) / contrast, 1.5 * slopes], dim=1)) * (1 + gain[..., None, None])
+            + bias[..., None, None]
+        )
         raw = self.answer(self.think(self.whole(self.shapes(features)) + hint))
         return torch.cat(
             [

@@ -2,7 +2,8 @@
 
 import pickle
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import av
 import cv2
 import numpy as np
 
+from vision.simulator import paints
 from vision.simulator.cover import TO_LINEAR
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.looks import Look
@@ -24,7 +26,7 @@ TILE_MM = 160.0
 SAMPLE_MM = 0.4
 TILES_PER_LOOK = 10
 LOOKS_PER_SHARD = 20
-SHARDS_PER_DECOY_SHARD = 18
+AWKWARD_WEIGHT = 3.0
 LABEL = np.dtype(
     [
         ("at", "f4", 2),
@@ -39,6 +41,12 @@ LABEL = np.dtype(
 """`at` is in mm from the tile's centre, `size` is length, width and nose, and unknown values are NaN."""
 
 
+class Sort(Enum):
+    ORDINARY = "figures on a cover"
+    DECOYS = "print that looks like bases, and nobody"
+    AWKWARD = "odd figures, often unpainted or on bases the colour of the turf"
+
+
 @dataclass(frozen=True)
 class Tile:
     picture: np.ndarray
@@ -47,35 +55,43 @@ class Tile:
     labels: np.ndarray
     decoys: np.ndarray | None = None
     """Places where print looks like a base."""
+    weight: float = 1.0
+    """How often the measuring network is shown its bases."""
 
 
 def make_shards(folder: Path, count: int, workers: int, held_out: bool = False) -> None:
-    """Write `count` files of tiles with figures and a few of decoys, keeping those that are there already."""
+    """Write `count` files of ordinary tiles and a share of the other sorts, keeping those that are there already."""
     folder.mkdir(parents=True, exist_ok=True)
-    decoys = [False] * count + [True] * (count // SHARDS_PER_DECOY_SHARD)
+    sorts = [Sort.ORDINARY] * count + [Sort.DECOYS] * (count // 18) + [Sort.AWKWARD] * (count // 5)
     with ProcessPoolExecutor(workers, initializer=partial(cv2.setNumThreads, 1)) as pool:
-        list(pool.map(partial(_write_shard, folder, held_out), range(len(decoys)), decoys))
+        list(pool.map(partial(_write_shard, folder, held_out), range(len(sorts)), sorts))
 
 
 def read_shards(folder: Path) -> list[Tile]:
     return [tile for path in sorted(folder.glob("*.tiles")) for tile in pickle.loads(path.read_bytes())]
 
 
-def _write_shard(folder: Path, held_out: bool, number: int, decoys: bool) -> None:
+def _write_shard(folder: Path, held_out: bool, number: int, sort: Sort) -> None:
     path = folder / f"{number:04}.tiles"
     if not path.exists():
         # Seeds start high, away from those of the samples and the tests.
         seeds = 1_000_000 * (1 + held_out) + number * LOOKS_PER_SHARD + np.arange(LOOKS_PER_SHARD)
-        tiles = [tile for seed in seeds.tolist() for tile in tiles_of_look(seed, held_out, decoys)]
+        tiles = [tile for seed in seeds.tolist() for tile in tiles_of_look(seed, held_out, sort)]
         path.with_suffix(".part").write_bytes(pickle.dumps(tiles))
         path.with_suffix(".part").replace(path)
 
 
-def tiles_of_look(seed: int, held_out: bool = False, decoys: bool = False) -> list[Tile]:
+def tiles_of_look(seed: int, held_out: bool = False, sort: Sort = Sort.ORDINARY) -> list[Tile]:
     look, rng = Look.random(seed, held_out=held_out), np.random.default_rng([seed, 1])
     cover, window = look.cover.paint(SAMPLE_MM)
-    figures = [Figure.random(rng, kit) for kit in (look.offense, look.defense) for _ in range(0 if decoys else 14)]
-    return [_tile(rng, look, cover, window, figures) for _ in range(TILES_PER_LOOK)]
+    kits, awkward = [look.offense, look.defense], sort is Sort.AWKWARD
+    if awkward and rng.random() < 0.5:
+        kits = [replace(kit, finish="green") for kit in kits]
+    if awkward and rng.random() < 0.3:
+        kits = [kits[0].unpainted(paints.any_colour(rng)), kits[1].unpainted(paints.white(rng))]
+    figures = [Figure.random(rng, kit, odd=awkward) for kit in kits for _ in range(0 if sort is Sort.DECOYS else 14)]
+    tiles = [_tile(rng, look, cover, window, figures) for _ in range(TILES_PER_LOOK)]
+    return [replace(tile, weight=AWKWARD_WEIGHT) for tile in tiles] if awkward else tiles
 
 
 def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window, figures: list[Figure]) -> Tile:
