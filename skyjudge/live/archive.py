@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+import av
 import numpy as np
 
 from adjudicator.game import words
@@ -21,6 +22,7 @@ from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.formats.tracks import read_tracks, write_tracks
 from skyjudge.live.entries import BadField
 from skyjudge.live.evidence import NOT_SEEN, Evidence
+from skyjudge.live.trimming import trim
 from skyjudge.live.views import PlayDetail, PlaySummary, PlayView, Ring
 from skyjudge.store import NotFound, PlayFile, Store
 from skyjudge.store.plays import written_whole
@@ -37,6 +39,7 @@ class Archive:
         # Keyed by the file's size and time as well, since a play in progress keeps changing.
         self._tracks = lru_cache(maxsize=2)(lambda path, _stamp: read_tracks(path))
         self._scrubbers = lru_cache(maxsize=1)(lambda path, _stamp: Scrubber(VideoFile(path)))
+        self._stepping: tuple[int, Scrubber] | None = None
 
     def begin(self, play_id: int, calibration: Calibration) -> None:
         stored = calibration.to_json()
@@ -52,6 +55,15 @@ class Archive:
                 write_tracks(path, evidence.snapshots)
         self.store.write_json(play_id, PlayFile.PLAY, play_to_json(evidence.play))
         self.store.write_json(play_id, PlayFile.JUDGEMENT, judgement_to_json(judgement))
+
+    def tidy(self, play_id: int, frame_count: int | None) -> None:
+        """Once a play's recording is closed: cuts it to the frames that were judged, and prunes old ones."""
+        if frame_count:
+            # On a full disk, or on Windows while someone is watching it, the recording stays as it is.
+            with suppress(SkyjudgeError, OSError, av.FFmpegError):
+                trim(self.store.play_path(play_id, PlayFile.VIDEO), frame_count)
+        self.store.prune()
+        self._stepping = None
 
     def snapshots(self, play_id: int) -> list[Snapshot]:
         path = self.store.play_path(play_id, PlayFile.TRACKS)
@@ -86,7 +98,12 @@ class Archive:
         return self._scrubber(play_id).video
 
     def picture(self, play_id: int, frame: int) -> np.ndarray:
-        scrubber = self._scrubber(play_id)
+        """A recording that is still growing is not indexed again for each step."""
+        stepping = self._stepping
+        if stepping and stepping[0] == play_id and frame < stepping[1].video.frame_count:
+            scrubber = stepping[1]
+        else:
+            scrubber = self._scrubber(play_id)
         if frame >= scrubber.video.frame_count:
             raise NotFound(f"Play {play_id} has frames 0 to {scrubber.video.frame_count - 1}.")
         return scrubber.frame(frame).small(scrubber.video.size[0])
@@ -160,12 +177,15 @@ class Archive:
 
     def _scrubber(self, play_id: int) -> Scrubber:
         path = self.store.play_path(play_id, PlayFile.VIDEO)
+        self._stepping = None
         if not path.exists():
             raise NotFound(f"Play {play_id} has no video: it was pruned, or there was no room to record it.")
         try:
-            return self._scrubbers(path, stamp(path))
+            scrubber = self._scrubbers(path, stamp(path))
         except SkyjudgeError as error:
             raise SkyjudgeError(f"The recording of play {play_id} is damaged and cannot be replayed.") from error
+        self._stepping = play_id, scrubber
+        return scrubber
 
     def _summary(self, play_id: int, game: Game, record: PlayRecord | None) -> PlaySummary:
         has_video = self.store.play_path(play_id, PlayFile.VIDEO).exists()

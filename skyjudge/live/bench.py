@@ -48,6 +48,11 @@ class Bench:
         pending.turn += 1
         self._thread.submit(self._work, pending, pending.turn, pending.seen[-1].frame, base, profile)
 
+    def tidy(self, pending: PendingPlay) -> None:
+        self._thread.submit(
+            self._archive.tidy, pending.id, pending.judged_frames if pending.phase == "stopped" else None
+        )
+
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 

@@ -113,7 +113,7 @@ class Desk:
         if pending:
             pending.end()
             self._board.notice("disk", pending.recording.problem)
-            self._archive.store.prune()
+            self._bench.tidy(pending)
 
     def propose(self, play_id: int, judgement: Judgement, preface: str = "") -> None:
         proposal = propose(play_id, judgement.result, self._book.game)
@@ -199,6 +199,7 @@ class Desk:
             self.drop()
         elif finding.has_run:
             pending.phase, pending.measured, pending.rings = "stopped", finding.judgement, rings
+            pending.judged_frames = finding.evidence.snapshots[-1].frame + 1
             pending.stop_view = pending.stop_view or stop_view(pending, self._book.game)
         else:  # The table was only jogged.
             pending.phase, pending.provisional, pending.stop_view = "set", None, None

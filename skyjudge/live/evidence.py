@@ -9,6 +9,7 @@ from adjudicator.play import Call, Outcome, Play, Stop
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement, Kind, Result, Verdict
 from adjudicator.snapshot import REACH_DIRECTIONS, Doubt, Player, Snapshot, Team
+from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.live.entries import BadField, Correction
 
 NOT_SEEN = "Not seen"
@@ -22,7 +23,10 @@ class Evidence:
     """Why the tracks stop before the play did."""
 
     def judged(self, profile: Profile) -> Judgement:
-        judgement = judge(self.snapshots, self.play, profile) if self.snapshots else None
+        """Rounded as it is stored, so that what is proposed is what is read back later."""
+        judgement = None
+        if self.snapshots:
+            judgement = judgement_from_json(judgement_to_json(judge(self.snapshots, self.play, profile)))
         if judgement and self.hole is None:
             return judgement
         reason = self.hole or "no frame was measured"

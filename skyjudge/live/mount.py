@@ -26,7 +26,8 @@ class Mount:
         if self.corners_px is None:
             return calibrate(picture, self.board, camera_height_mm=self.camera_height_mm)
         corners_px = np.array(self.corners_px)
-        return calibrate_from_corners(picture, corners_px, self.board, camera_height_mm=self.camera_height_mm)
+        with blaming("corners_px"):
+            return calibrate_from_corners(picture, corners_px, self.board, camera_height_mm=self.camera_height_mm)
 
     def changed_by(self, entry: Calibrate) -> Self:
         mount = replace(self, corners_px=entry.corners_px)

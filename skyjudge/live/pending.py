@@ -45,6 +45,7 @@ class PendingPlay:
         """False once the live view has numbered the men afresh, so that the taps mean nothing in it."""
         self.provisional: Judgement | None = None
         self.measured: Judgement | None = None
+        self.judged_frames = 0
         self.rings: dict[Ring, int] = {}
         self.stop_frame = 0
         self.stop_view: StopView | None = None
@@ -76,14 +77,14 @@ class PendingPlay:
 
     def judge_so_far(self, base: Play, profile: Profile) -> bool:
         """True when the provisional rulings have changed. It takes at most half of the live view's time."""
-        began_s = time.monotonic()
-        if not self.numbers_hold or began_s < self._next_judging_s:
+        now_s, used_s = self.seen[-1].time_s, time.thread_time()
+        if not self.numbers_hold or now_s < self._next_judging_s:
             return False
         try:
             judgement = judge(self.seen, self.taps.in_view(base, self.seen), profile)
         except SkyjudgeError:  # A man who was tapped has been out of sight since.
             return False
-        self._next_judging_s = 2 * time.monotonic() - began_s
+        self._next_judging_s = now_s + 2 * (time.thread_time() - used_s)
         snap = judgement.set_frame or 0
         judgement = replace(judgement, rulings=tuple(one for one in judgement.rulings if one.frame > snap))
         before, self.provisional = self.provisional, judgement

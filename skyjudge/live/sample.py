@@ -24,6 +24,7 @@ class _Listed(BaseModel):
     play: str
     holds: list[int] = Field(min_length=1)
     title: str = ""
+    kind: Literal["play", "field_goal"] = "play"
 
 
 class _Listing(BaseModel):
@@ -38,6 +39,7 @@ class Clip:
     play: PlayFile
     holds: list[int]
     """Still frames to wait at: one or more before the snap, and then one at each of the play's stops."""
+    is_field_goal: bool
 
 
 def read_clips(folder: Path) -> list[Clip]:
@@ -47,7 +49,13 @@ def read_clips(folder: Path) -> list[Clip]:
     except (OSError, ValidationError) as error:
         raise SkyjudgeError(f"{folder} is a folder, and not one with a sample game in it.") from error
     return [
-        Clip(one.title or Path(one.video).stem, folder / one.video, read_play_file(folder / one.play), one.holds)
+        Clip(
+            one.title or Path(one.video).stem,
+            folder / one.video,
+            read_play_file(folder / one.play),
+            one.holds,
+            one.kind == "field_goal",
+        )
         for one in listing.clips
     ]
 

@@ -38,6 +38,7 @@ class Tour:
         self._is_lined_up = False
         """The game stands where the clip does."""
         self._was_tapped = False
+        self._plays_before = 0
 
     def begin(self, rig: Rig, book: Scorebook, desk: Desk) -> None:
         """A sample game that was left in the middle stays as it stood until the referee goes on."""
@@ -56,7 +57,7 @@ class Tour:
             raise BadField("clip", f"The sample has clips 0 to {len(self.clips) - 1}.")
         if number is not None:
             self._open(number)
-        elif self._was_tapped and self._desk.pending is None:
+        elif self._is_over:
             self._open((self._number + 1) % len(self.clips))
         elif not self._is_lined_up or (self._source.hold_frame == self._source.last_frame and not self._was_tapped):
             self._open(self._number)
@@ -71,8 +72,8 @@ class Tour:
         self._play_past(self._snap_hold)
 
     def stop_entered(self) -> None:
-        if self._is_held:
-            self._play_past(self._source.hold_frame)
+        entered = len(self._desk.pending.taps.stops) if self._desk.pending else 0
+        self._play_past([self._snap_hold, *self._stop_holds][: entered + 1][-1])
 
     def has_arrived(self) -> bool:
         """Called for each frame. No more of a play will be seen once its clip has ended."""
@@ -103,20 +104,30 @@ class Tour:
         return self._clip.holds[max(0, len(self._clip.holds) - len(self._clip.play.stops) - 1)]
 
     @property
+    def _stop_holds(self) -> list[int]:
+        return [frame for frame in self._clip.holds if frame > self._snap_hold]
+
+    @property
+    def _is_over(self) -> bool:
+        """The clip's play has been dealt with, by the camera or without it."""
+        was_entered = len(self._book.game.plays()) > self._plays_before
+        return self._desk.pending is None and (self._was_tapped or was_entered)
+
+    @property
     def _is_held(self) -> bool:
         sight = self._rig.sight
         return bool(sight and sight.snapshot and sight.frame.index >= self._source.hold_frame)
 
     def _advice(self) -> tuple[Waiting | None, str, StartPlay | EnterStop | None]:
         pending, hold = self._desk.pending, self._source.hold_frame
-        stop_holds = [frame for frame in self._clip.holds if frame > self._snap_hold]
+        stop_holds = self._stop_holds
         if pending and pending.phase == "stopped" and self._is_held and hold in stop_holds:
             stop = self._clip.play.stops[stop_holds.index(hold)]
             taps = {field: _tap(getattr(stop, field)) for field in ("carrier", "interceptor", "ball")}
             return "stop", _STOP_HINTS[stop.outcome], EnterStop(outcome=stop.outcome, **taps)
         if self._book.game.state.pending and (pending is None or pending.phase == "stopped"):
             return "decision", "Open the replay to see the contact frame by frame. Then accept, or override.", None
-        if pending is None and (self._was_tapped or not self._is_lined_up):
+        if self._is_over or (pending is None and not self._is_lined_up):
             return "next", "The guide shows where the markers go. Go on to the next play when you are ready.", None
         if not self._is_held or (pending and pending.phase == "measuring"):
             return None, "The board is running." if pending else "The coaches are setting up.", None
@@ -132,10 +143,16 @@ class Tour:
             )
         return self._before_snap()
 
-    def _before_snap(self) -> tuple[Waiting, str, StartPlay]:
+    def _before_snap(self) -> tuple[Waiting, str, StartPlay | None]:
         play = self._clip.play
+        if self._clip.is_field_goal:
+            return "decision", "The camera cannot see a flicked kick. Say with one tap whether it was good.", None
         if play.call.is_kick:
-            return "carrier", "Both teams are set. Start the kick.", StartPlay(carrier=_tap(play.carrier))
+            return (
+                "carrier",
+                "Both teams are set for the kick. Tap the marked returner.",
+                StartPlay(carrier=_tap(play.carrier)),
+            )
         entry = StartPlay(carrier=_tap(play.carrier), call="qb" if play.call is Call.QB else "rb")
         who = "quarterback" if play.call is Call.QB else "running back"
         return "carrier", f"Both teams are set. Tap the marked {who}: he has the ball.", entry
@@ -145,7 +162,7 @@ class Tour:
 
     def _show(self, number: int, mount: Mount | None = None) -> None:
         self._desk.drop()
-        self._number, self._was_tapped = number, False
+        self._number, self._was_tapped, self._plays_before = number, False, len(self._book.game.plays())
         self._source = ClipSource(self._clip)
         play = self._clip.play
         self._rig.watch(self._source, mount or Mount(play.board(), camera_height_mm=play.field.camera_height_mm))
@@ -164,7 +181,7 @@ class Tour:
     def _correction(self) -> Correct | None:
         """What puts the game where the clip's men stand, if it is not there."""
         play, state = self._clip.play, self._book.game.state
-        name = play.call.value if play.call.is_kick else "scrimmage"
+        name = play.call.value if play.call.is_kick else "field_goal" if self._clip.is_field_goal else "scrimmage"
         direction = Direction(play.direction)
         is_kickoff = play.call in (Call.KICKOFF, Call.ONSIDE)
         los_yd = None if is_kickoff else play.line_of_scrimmage

@@ -62,10 +62,14 @@ class Referee:
 
 
 @contextmanager
-def running_server(folder, source=None, lan=False, limits=None):
+def running_server(folder, source=None, lan=False, limits=None, port=0):
     """With no source there is no camera. With `lan` there are tokens, but it still listens on loopback only."""
     source = str(source) if isinstance(source, Path) else source or NO_CAMERA
-    with listen(0, lan=False) as listener, Store(folder) as store, Table(store, "Table 1", Profile(), source) as table:
+    with (
+        listen(port, lan=False) as listener,
+        Store(folder) as store,
+        Table(store, "Table 1", Profile(), source) as table,
+    ):
         port = listener.getsockname()[1]
         access = Access.for_lan(port, folder / "pairing.json") if lan else Access(port)
         server = create_server(table, access, limits)
