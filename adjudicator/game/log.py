@@ -66,9 +66,9 @@ class Game:
     _in_force: _Link | None = None
     """The log less its undos and what they undid."""
 
-    @classmethod
-    def replay(cls, setup: Setup, profile: Profile, events: Iterable[Event]) -> "Game":
-        game = cls(setup, profile)
+    def replayed(self, events: Iterable[Event]) -> "Game":
+        """This game, brought up to date with the events that were logged after it."""
+        game = self
         for event in events:
             game = game.after(event.action, event.time_s, event.origin)
         return game

@@ -44,6 +44,8 @@ class GameView:
     """The camera's ruling and where it would leave the game."""
     next_state: State | None
     """The state if that ruling is accepted."""
+    next_situation: str | None
+    """That state in words: "First down. Ball on the 47, 1st and 10"."""
     instruction: str | None
     switch: Coach | None
     game_clock: Clock | None
@@ -77,6 +79,7 @@ def view(game: Game, now_s: float) -> GameView:
         line_to_gain_yd=state.line_to_gain_yd if state.phase in DOWNS | {Phase.TWO_POINT} else None,
         proposal=_proposal(game, next_state),
         next_state=next_state,
+        next_situation=_next_situation(game, next_state) if next_state else None,
         instruction=step.instruction if step else None,
         switch=_switch(state, step),
         game_clock=game_clock,
@@ -96,8 +99,12 @@ def _proposal(game: Game, next_state: State | None) -> str | None:
         return ruling
     if next_state.phase in (Phase.SCRIMMAGE, Phase.FUMBLE) and not next_state.overtime:
         ruling = _SPOT_SENTENCE.sub("", ruling)
-    then = words.sentences(next_state.headline, words.situation(next_state, game.setup, game.profile))
+    then = _next_situation(game, next_state)
     return words.sentences(ruling, then if pending.sure else f"If so: {then}")
+
+
+def _next_situation(game: Game, next_state: State) -> str:
+    return words.sentences(next_state.headline, words.situation(next_state, game.setup, game.profile))
 
 
 def _last(game: Game) -> str:

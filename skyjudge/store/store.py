@@ -71,9 +71,8 @@ class Store(PlayFolders):
             try:
                 game = self._games.get(game_id) or self._unplayed(game_id)
                 newer = "SELECT event FROM events WHERE game_id = ? AND seq > ? ORDER BY seq"
-                for (text,) in self._database.rows(newer, game_id, game.seq):
-                    event = Event.model_validate_json(text)
-                    game = game.after(event.action, event.time_s, event.origin)
+                rows = self._database.rows(newer, game_id, game.seq)
+                game = game.replayed(Event.model_validate_json(text) for (text,) in rows)
             except (ValidationError, Refused) as error:
                 raise SkyjudgeError(f"The log of game {game_id} in {self._database.path} is damaged.") from error
             self._games[game_id] = game

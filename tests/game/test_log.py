@@ -32,6 +32,7 @@ def test_a_doubtful_ruling_is_not_worded_as_sure():
     text = "Too close to call whether he is tackled. The ball would be on the 46.0."
     shown = view(drive_from(35.5, Propose(play_id=1, outcome=down_at(46), text=text, sure=False)), 0)
     assert shown.proposal == "Too close to call whether he is tackled. If so: First down. Ball on the 46, 1st and 10"
+    assert shown.next_situation == "First down. Ball on the 46, 1st and 10"
     assert "Confirm this call" in [offer.label for offer in shown.offers]
 
 

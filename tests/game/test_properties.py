@@ -141,7 +141,7 @@ def test_there_is_always_a_way_on_and_every_offer_is_taken(moments):
 def test_replaying_the_log_gives_the_same_state(histories):
     for *_, game in histories:
         events = [Event.model_validate_json(event.model_dump_json()) for event in game.events()]
-        replayed = Game.replay(game.setup, game.profile, events)
+        replayed = Game(game.setup, game.profile).replayed(events)
         assert (replayed.state, replayed.events(), replayed.plays()) == (game.state, game.events(), game.plays())
 
 
