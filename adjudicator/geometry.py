@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from adjudicator.ruling import Point
 from adjudicator.snapshot import Player, Snapshot
+from calibration.errors import SkyjudgeError
 
 Floats = NDArray[np.float64]
 X, Y, HEADING, LENGTH, WIDTH, NOSE = range(6)
@@ -26,6 +27,12 @@ def pose_of(player: Player) -> Floats:
     return np.array([player.x_mm, player.y_mm, heading, player.length_mm, player.width_mm, player.nose_mm])
 
 
+def require_numbers(values: Floats) -> None:
+    """Every comparison with NaN is false, which would pass for "no fault"."""
+    if not np.isfinite(values).all():
+        raise SkyjudgeError("The tracks hold a measurement that is not a number.")
+
+
 def unit_vectors(angles: Floats) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
 
@@ -37,11 +44,12 @@ def quarter_turn(vectors: Floats) -> Floats:
 
 def outlines(poses: Floats) -> Floats:
     """[poses, points, 2], counter-clockwise from the right rear corner to the left one."""
-    length, width, nose = (poses[:, column, None] for column in (LENGTH, WIDTH, NOSE))
+    require_numbers(poses)
+    x, y, heading, length, width, nose = poses.T[..., None]
     ahead = np.hstack([-length / 2, length / 2 - nose + nose * np.cos(_NOSE_ANGLES), -length / 2])
     leftward = np.hstack([-width / 2, width / 2 * np.sin(_NOSE_ANGLES), width / 2])
-    forward = unit_vectors(poses[:, HEADING])[:, None]
-    return poses[:, None, :2] + ahead[..., None] * forward + leftward[..., None] * quarter_turn(forward)
+    cos, sin = np.cos(heading), np.sin(heading)
+    return np.stack([x + ahead * cos - leftward * sin, y + ahead * sin + leftward * cos], axis=-1)
 
 
 def outline(player: Player) -> Floats:

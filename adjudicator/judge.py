@@ -1,6 +1,5 @@
 """The way into the rules. Everything here is a pure function of snapshots, a play and a profile."""
 
-import math
 from collections.abc import Sequence
 
 from adjudicator.action.carry import Scene
@@ -94,18 +93,10 @@ def check_stop(snapshots: Sequence[Snapshot], play: Play, profile: Profile) -> S
 def _refuse_nonsense(snapshots: Sequence[Snapshot], play: Play) -> None:
     if not snapshots:
         raise SkyjudgeError("There are no frames to judge.")
-    known = set()
-    for snapshot in snapshots:
-        total = snapshot.time_s + snapshot.calibration_error_mm
-        for one in snapshot.players:
-            known.add(one.id)
-            total += one.x_mm + one.y_mm + one.heading_deg + one.length_mm + one.width_mm + one.nose_mm + one.error_mm
-        if not math.isfinite(total):
-            raise SkyjudgeError(f"Frame {snapshot.frame} has a measurement that is not a number.")
     named = [play.carrier, play.center, play.quarterback]
     named += [number for stop in play.stops for number in (stop.carrier, stop.interceptor)]
     for number in named:
-        if number is not None and number not in known:
+        if number is not None and not any(find_player(snapshot, number) for snapshot in snapshots):
             raise SkyjudgeError(f"The play names player {number}, and the tracks have no such player.")
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from adjudicator.game.settings import ClockRules, GameRules
 from adjudicator.settings import Settings
@@ -17,7 +17,7 @@ class Formation(Settings):
     players: Annotated[int, Field(ge=1, le=22)] = 11
     neutral_zone_yd: Yards = 1
     figure_counts_offside: bool = True
-    men_on_line: Men = 7
+    men_on_line: Annotated[Men, Field(validate_default=True)] = 7
     on_line_yd: Yards = 1
     linemen_may_touch: bool = False
     line_split_mm: Millimetres = 12.7
@@ -29,6 +29,13 @@ class Formation(Settings):
     stacking: Literal["within_a_base", "touching", "legal"] = "within_a_base"
     stack_overlap: Annotated[float, Field(gt=0, le=1)] = 0.5
     stack_gap_bases: Annotated[float, Field(gt=0, le=20)] = 1
+
+    @field_validator("men_on_line")
+    @classmethod
+    def _within_the_team(cls, men: int, info: ValidationInfo) -> int:
+        if men > info.data.get("players", men):
+            raise ValueError("cannot be more than the players in a team")
+        return men
 
 
 class Tackling(Settings):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from operator import attrgetter
 from statistics import median
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adjudicator.doubt import stretches
-from adjudicator.geometry import HEADING, Floats, outlines
+from adjudicator.geometry import HEADING, Floats, outlines, require_numbers
 from adjudicator.snapshot import Doubt, Player, Snapshot, Status, Team
 
 Flags = NDArray[np.bool_]
@@ -139,6 +140,7 @@ class Run:
         self.snapshots = [*snapshots, self.rest] if self.rest is not snapshots[-1] else list(snapshots)
         self.times_s = np.array([snapshot.time_s for snapshot in self.snapshots])
         self.line_errors_mm = np.array([snapshot.calibration_error_mm for snapshot in self.snapshots])
+        require_numbers(self.times_s + self.line_errors_mm)
         views: dict[int, list[Player | None]] = defaultdict(lambda: [None] * len(self.snapshots))
         for index, snapshot in enumerate(self.snapshots):
             for player in snapshot.players:
@@ -156,7 +158,8 @@ class Run:
 
 def _track(views: list[Player | None], times_s: Floats, someone_missing: Flags) -> Track:
     players = [view for view in views if view is not None]
-    numbers = np.array([_NUMBERS(player) for player in players], dtype=float)
+    numbers = np.fromiter(chain.from_iterable(map(_NUMBERS, players)), dtype=float).reshape(len(players), -1)
+    require_numbers(numbers)
     numbers[:, HEADING] = np.unwrap(np.radians(numbers[:, HEADING]))
     is_exact = not numbers[:, 6].any()
     listed = np.ones(len(views), dtype=bool)

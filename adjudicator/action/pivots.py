@@ -64,14 +64,15 @@ def _permission(
     def may_be_moved(player: Player) -> Finding:
         free = ~Finding(scene.engaged(scene.run.tracks[player.id]), doubt="he may have been engaged")
         defends = player.team is not scene.lineup.team
+        picked_up = player.fallen and outcome in (Outcome.CATCH, Outcome.RETURN)
         if outcome is Outcome.RETURN:
-            return free | Finding.known(player.fallen or player.id == named)
+            return free | Finding.known(player.id == named or picked_up)
         if outcome is Outcome.INTERCEPTION:
             return Finding.known(player.id == named) if defends else free
         # A catch allows pivots only after a flicked pass. With sticks they were made before the throw.
         if outcome is Outcome.THROW or (outcome is Outcome.CATCH and passer is not None):
-            return (free & Finding.known(defends)) | Finding.known(player.id == named or player.fallen)
-        return Finding.known(outcome is Outcome.CATCH and player.fallen)
+            return (free & Finding.known(defends)) | Finding.known(player.id == named or picked_up)
+        return Finding.known(picked_up)
 
     return may_be_moved
 

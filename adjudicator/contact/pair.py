@@ -81,7 +81,7 @@ class Pair:
         gap_mm, error_mm = float(self.gaps.mm[index]), float(self.errors_mm[index])
         doubt = None
         if self.touching[index] < Belief.SURE:
-            doubt = f"the gap reads {max(gap_mm, 0):.1f} mm, give or take {error_mm:.1f}, and no deflection shows"
+            doubt = f"the gap reads {max(gap_mm, 0):.1f} ± {error_mm:.1f} mm, and no deflection proves a touch"
         return Finding(belief, self.rules.touch_mm - gap_mm, error_mm, doubt)
 
     def _within_touch(self, gaps_mm: Floats) -> Beliefs:
@@ -94,8 +94,9 @@ class Pair:
     def _least_since_last(self) -> Floats:
         """Two corners can pass each other between frames."""
         least_mm = self.gaps.mm.copy()
-        fast = np.flatnonzero(self._near & (self._travel_mm > 1))
-        for share in _SUB_STEPS:
+        within_a_step = least_mm < self._travel_mm + 2 * self.errors_mm
+        fast = np.flatnonzero(self._near & within_a_step & (self._travel_mm > 1))
+        for share in _SUB_STEPS if len(fast) else ():
             first, second = (
                 outlines(track.poses[fast - 1] * (1 - share) + track.poses[fast] * share)
                 for track in (self.first, self.second)

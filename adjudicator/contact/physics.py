@@ -17,15 +17,22 @@ from adjudicator.timeline import Flags, Track
 
 _SWITCH_S = 0.05
 """Everything stops short when the board is switched off, which is no deflection."""
-_LEAST_DEFLECTION_MM = 0.35
-_SIGMAS = 3.0
+_LEAST_DEFLECTION_MM = 0.5
+_SIGMAS = 1.5
+"""Enough where the gap reads zero: in simulated scrums, bases that close in so far nearly always touch."""
+_BOUNCE_SIGMAS = 6.0
 _LEAST_CLOSING_MM_S = 4.0
 _BIAS_ERRORS = 1.5
 """With a deflection to show for it, a gap may read this many errors and still be a touch."""
+_HINT_ERRORS = 1.75
+"""Up to this many, a deflection still leaves room for doubt."""
+_HOPELESS_ERROR_MM = 3.0
+"""With a gap as unsure as this, what deflected a base may have been someone else."""
 _FLOOR_MM = 0.3
 """While two bases push, their measured gap stays this near to where it was when they met."""
 _PUSHING_S = 0.3
 _PUSHING_TRAVEL_MM = 3.0
+_SLIDING_MM = 6.0
 _FAST_MM = 1.0
 """A gap that changes by more than this from frame to frame is moving, not noisy."""
 
@@ -49,8 +56,9 @@ class Approach:
 
 def backed_by_physics(approach: Approach, by_distance: Beliefs) -> Beliefs:
     """Raises beliefs from distance alone to sure where the motion proves a touch."""
-    beliefs, motion = np.minimum(by_distance, Belief.LIKELY), approach.motion
-    for knock in stretches(_knocked(approach)):
+    motion, (knocked, hinted) = approach.motion, _knocks(approach)
+    beliefs = np.maximum(np.minimum(by_distance, Belief.LIKELY), hinted).astype(np.int8)
+    for knock in stretches(knocked):
         floor_mm = approach.least_mm[knock.start : knock.start + motion.ahead + 1].min()
         at_floor = approach.least_mm <= floor_mm + _FLOOR_MM
         met = knock.start + int(np.argmax(at_floor[knock.start :]))
@@ -58,25 +66,37 @@ def backed_by_physics(approach: Approach, by_distance: Beliefs) -> Beliefs:
             _rule_out_the_way_in(beliefs, at_floor, met, motion.before)
             beliefs[met : _end_of_floor(approach, met)] = Belief.SURE
     beliefs[_pushing(approach)] = Belief.SURE
+    beliefs = np.where(approach.errors_mm > _HOPELESS_ERROR_MM, np.minimum(beliefs, Belief.LIKELY), beliefs)
     return np.where((by_distance == Belief.SURE) & (beliefs > Belief.NO), by_distance, beliefs)
 
 
-def _knocked(approach: Approach) -> Flags:
-    """The frames in which the two are as good as touching, and from which they are kept apart or one falls."""
+def _knocks(approach: Approach) -> tuple[Flags, Flags]:
+    """The frames from which the two are surely kept apart by each other, and those in which they may be."""
     motion, run = approach.motion, approach.motion.run
     deflections_mm, closing_mm_s, wander_mm = _along_the_gap(approach)
-    # The wider the gap reads, the plainer the deflection has to be.
-    needed_mm = np.maximum(_SIGMAS * wander_mm, _LEAST_DEFLECTION_MM)
-    deflected = deflections_mm > needed_mm * np.maximum(approach.least_mm / np.maximum(approach.errors_mm, 0.1), 1)
-    deflected[:3] = False
-    deflected[max(len(run) - motion.ahead - (motion.frames_in(_SWITCH_S, 1) if run.finished else 0), 0) :] = False
+    closing = closing_mm_s > _LEAST_CLOSING_MM_S
+    gap_errors = approach.least_mm / np.maximum(approach.errors_mm, 0.1)
     falls = np.logical_or(*(np.diff(one.fallen, prepend=one.fallen[0]) for one in (approach.first, approach.second)))
-    falls_next, just_fell = windows(falls, 0, motion.ahead).any(axis=1), windows(falls, motion.before, 0).any(axis=1)
+    falls_next = windows(falls, 0, motion.ahead).any(axis=1)
+    # A course cannot be taken across the start of the run, its end, or a fall.
+    testable = ~windows(falls, motion.before, 0).any(axis=1)
+    testable[:3] = False
+    testable[max(len(run) - motion.ahead - (motion.frames_in(_SWITCH_S, 1) if run.finished else 0), 0) :] = False
+
+    # A bias can shift as one figure begins to hide the other's base.
+    least_deflection_mm = np.maximum(_LEAST_DEFLECTION_MM, approach.errors_mm / 2)
+
+    def deflected(sigmas: Floats | float) -> Flags:
+        return closing & testable & (deflections_mm > np.maximum(sigmas * wander_mm, least_deflection_mm))
+
+    # The wider the gap reads, the plainer the deflection has to be.
+    met = (gap_errors <= _BIAS_ERRORS) & deflected(_SIGMAS + np.maximum(gap_errors, 0))
+    felled = (gap_errors <= _BIAS_ERRORS) & closing & falls_next & ~falls
     # After a bounce between two frames neither shows the touch, but the course before it leads there.
     foreseen_mm = np.append(np.inf, approach.gaps.mm[:-1] - closing_mm_s[1:] * np.diff(run.times_s))
-    bounced = (foreseen_mm < 0) & (approach.least_mm < closing_mm_s * motion.step_s / 2) & deflected
-    in_reach = (approach.least_mm <= _BIAS_ERRORS * approach.errors_mm) | bounced
-    return in_reach & (closing_mm_s > _LEAST_CLOSING_MM_S) & (deflected | falls_next) & ~just_fell
+    bounced = (foreseen_mm < 0) & (approach.least_mm < closing_mm_s * motion.step_s / 2) & deflected(_BOUNCE_SIGMAS)
+    hinted = ((gap_errors <= _BIAS_ERRORS) & closing & ~testable) | ((gap_errors <= _HINT_ERRORS) & deflected(_SIGMAS))
+    return met | felled | bounced, hinted
 
 
 def _along_the_gap(approach: Approach) -> tuple[Floats, Floats, Floats]:
@@ -109,8 +129,12 @@ def _pushing(approach: Approach) -> Flags:
     """The frames in which the gap is about zero and holds still while the bases move. Free bases drift apart."""
     span = approach.motion.frames_in(_PUSHING_S, 6)
     gaps_mm, places = windows(approach.steady_mm, 0, span), approach.first.poses[:, :2]
-    travel_mm = np.linalg.norm(windows(places, 0, span)[..., -1] - places, axis=1)
+    travel_mm, sliding_mm = (
+        np.linalg.norm(windows(path, 0, span)[..., -1] - path, axis=1)
+        for path in (places, places - approach.second.poses[:, :2])
+    )
     level = (np.ptp(gaps_mm, axis=1) <= 1.5 * _FLOOR_MM) & (gaps_mm.mean(axis=1) <= approach.errors_mm)
-    begins = level & (travel_mm >= _PUSHING_TRAVEL_MM)
+    # Two bases that pass on parallel courses keep their gap too.
+    begins = level & (travel_mm >= _PUSHING_TRAVEL_MM) & (sliding_mm < _SLIDING_MM)
     begins[max(len(begins) - span, 0) :] = False
     return windows(begins, span, 0).any(axis=1)

@@ -237,6 +237,7 @@ def _with_kickoff_defaults(data: object) -> object:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in pairs:
-        if data.setdefault(key, value) != value:
+        if key in data and data[key] != value:
             raise ValueError(f"{key[:40]!r} is given twice, with different values")
+        data[key] = value
     return data

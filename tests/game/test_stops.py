@@ -37,7 +37,9 @@ def test_after_an_interception_only_he_and_the_free_men_who_threw_it_pivot():
     assert illegally_moved(after(board.still().run(10), Stop(Outcome.INTERCEPTION, SAFETY))) == {LINEBACKER}
 
 
-@pytest.mark.parametrize(("stop", "faults"), [(Stop(Outcome.CATCH, FLANKER), set()), (Stop(Outcome.KEEP), {RB})])
+@pytest.mark.parametrize(
+    ("stop", "faults"), [(Stop(Outcome.CATCH, FLANKER), set()), (Stop(Outcome.KEEP), {RB}), (THROW, {RB})]
+)
 def test_a_fallen_man_is_picked_up_only_after_a_catch(stop, faults):
     board = Chalkboard().run(5).put(RB, fallen=True).put(FLANKER, 500, 60).run(5).still()
     pivoted(board, RB).put(RB, fallen=False)

@@ -1,0 +1,156 @@
+"""Tracks with errors like a camera's: sure when the physics proves it, and otherwise too close, with the reason."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from adjudicator.judge import judge
+from adjudicator.play import Call
+from adjudicator.profile import Profile
+from adjudicator.snapshot import Doubt, Status
+from calibration.errors import SkyjudgeError
+from skyjudge.formats.profiles import load_profile
+from tests.support import chalkboard as men
+from tests.support.chalkboard import QB, RB, SAFETY, Chalkboard, calls, ending, play
+from vision.simulator.plays import with_noise
+
+SEEDS = range(12)
+
+
+def facing(heading=180, x=560, y=60):
+    return Chalkboard().put(RB, 500, 60).put(SAFETY, x, y, heading)
+
+
+def collision(board, short_by_mm=0.0):
+    """The running back is stopped dead in frame 29."""
+    return board.run(20, {RB: (34 - short_by_mm, 0)}).run(20).still()
+
+
+def measured(board, seed, profile=None):
+    return judge(with_noise(board.snapshots, 0.5, seed), play(), profile or Profile())
+
+
+def endings(board):
+    return Counter(ending(measured(board, seed)) for seed in SEEDS)
+
+
+@pytest.mark.parametrize(("heading", "x", "side"), [(180, 560, "front"), (90, 554.5, "left")])
+def test_a_gap_within_its_error_and_a_deflection_make_a_tackle(heading, x, side):
+    board = collision(facing(heading, x))
+    for seed in SEEDS:
+        result = measured(board, seed).result
+        assert (result.kind, result.verdict, result.by, result.side) == ("tackle", "yes", SAFETY, side)
+        assert abs(result.frame - 29) <= 1
+        assert abs(result.spot_yd - 54.7) < 2 * result.spot_error_yd < 0.2
+
+
+def test_stopping_well_short_is_no_tackle():
+    assert endings(collision(facing(), short_by_mm=2.5)) == {("no_call", "yes"): len(SEEDS)}
+
+
+def test_passing_by_a_hair_with_no_deflection_is_too_close():
+    board = facing(y=75.3).measured(0.5).run(60, {RB: (120, 0)})
+    result = board.judge().result
+    assert (result.kind, result.verdict, "no deflection" in result.reason) == ("tackle", "too_close", True)
+    assert ending(board.judge(load_profile("beltsville"))) == ("no_call", "yes")
+
+
+def test_switching_off_a_hair_short_is_not_taken_for_a_deflection():
+    board = facing().measured(0.5).run(20, {RB: (33.6, 0)}).run(2)
+    assert ending(board.judge()) == ("tackle", "too_close")
+
+
+def test_a_deflection_proves_nothing_when_the_gap_is_barely_known():
+    assert ending(collision(facing().measured(2.5)).judge()) == ("tackle", "too_close")
+
+
+def test_a_bounce_between_two_frames_is_found_from_the_path():
+    board = facing().measured(0.3).run(11, {RB: (32.9, 0)}).run(1).run(15, {RB: (-20, 0)})
+    result = board.judge().result
+    assert (result.kind, result.verdict, result.frame) == ("tackle", "yes", 21)
+
+
+def test_pushing_on_from_a_standing_start_is_a_touch():
+    board = facing(x=526.3).measured(0.5).run(40, {RB: (12, 0), SAFETY: (12, 0)})
+    assert ending(board.judge()) == ("tackle", "yes")
+
+
+def test_the_back_is_told_from_the_side_unless_the_touch_is_at_their_border():
+    assert endings(collision(facing(0))) == {("no_call", "yes"): len(SEEDS)}
+    at_the_border = collision(facing(90, 554.5, 72).measured(0.6)).judge().result
+    assert (at_the_border.verdict, "edge of the part" in at_the_border.reason) == ("too_close", True)
+
+
+def test_a_doubtful_touch_before_a_sure_tackle_puts_the_result_in_doubt():
+    board = facing(x=640).put(men.CORNER, 540, 75.3).measured(0.5).run(60, {RB: (114, 0)}).run(20)
+    judgement = board.judge()
+    assert [call[1:] for call in calls(judgement, "tackle")] == [("too_close", (RB, men.CORNER)), ("yes", (RB, SAFETY))]
+    assert (ending(judgement), "cornerback" in judgement.result.reason) == (("tackle", "too_close"), True)
+
+
+@pytest.mark.parametrize(
+    ("who", "trouble", "reason"),
+    [
+        (SAFETY, {"doubts": frozenset({Doubt.IDENTITY})}, "mixed up"),
+        (RB, {"doubts": frozenset({Doubt.IDENTITY})}, "mixed up"),
+        (SAFETY, {"doubts": frozenset({Doubt.FRONT})}, "which way"),
+        (SAFETY, {"doubts": frozenset({Doubt.TEAM})}, "which team"),
+        (SAFETY, {"doubts": frozenset({Doubt.FALLEN})}, "fell"),
+        (RB, {"doubts": frozenset({Doubt.FALLEN})}, "standing"),
+        (SAFETY, {"status": Status.COASTING}, "not seen"),
+    ],
+)
+def test_a_call_that_rests_on_a_doubt_is_too_close_and_says_which(who, trouble, reason):
+    result = collision(facing().measured(0.5).put(who, **trouble)).judge().result
+    assert result.verdict == "too_close"
+    assert reason in result.reason
+
+
+def test_a_doubt_about_a_man_far_away_changes_nothing():
+    board = facing().measured(0.5).put(men.OTHER_SAFETY, doubts=frozenset(Doubt) - {Doubt.TEAM})
+    assert ending(collision(board).judge()) == ("tackle", "yes")
+
+
+def test_a_back_that_may_be_a_front_is_too_close():
+    board = facing(0).measured(0.5).put(SAFETY, doubts=frozenset({Doubt.FRONT}))
+    assert ending(collision(board).judge()) == ("tackle", "too_close")
+
+
+def test_a_sack_within_the_error_of_the_line_is_too_close():
+    board = Chalkboard().put(QB, 386.8, 60).put(SAFETY, 446.8, 60).measured(0.5)
+    assert ending(board.run(20, {SAFETY: (-34, 0)}).run(20).judge(call=Call.QB)) == ("sack", "too_close")
+
+
+def test_an_unsure_calibration_bears_on_lines_and_not_on_gaps():
+    def judged(board):
+        return judge([replace(one, calibration_error_mm=4) for one in board.snapshots], play(), Profile())
+
+    assert ending(judged(collision(facing().measured(0.5)))) == ("tackle", "yes")
+    assert ending(judged(Chalkboard().put(RB, 950, 60).run(20, {RB: (39, 0)}).still())) == ("touchdown", "too_close")
+
+
+def test_a_hole_in_the_recording_is_not_seen():
+    board = facing(x=700).run(60, {RB: (60, 0)}).still()
+    result = judge(board.snapshots[:25] + board.snapshots[50:], play(), Profile()).result
+    assert (result.verdict, result.reason) == ("too_close", "0.5 s of the recording are missing")
+
+
+def test_a_hole_after_the_play_has_ended_changes_nothing():
+    board = Chalkboard().put(RB, 950, 60).run(20, {RB: (45, 0)}).run(40).still()
+    assert ending(judge(board.snapshots[:35] + board.snapshots[60:], play(), Profile())) == ("touchdown", "yes")
+
+
+@pytest.mark.parametrize("hidden", [RB, SAFETY])
+def test_a_man_who_is_missing_while_it_matters_is_not_seen(hidden):
+    board = facing(y=80).run(60, {RB: (120, 0)}).still()
+    for index in range(20, 60):
+        seen = tuple(one for one in board.snapshots[index].players if one.id != hidden)
+        board.snapshots[index] = replace(board.snapshots[index], players=seen)
+    result = board.judge().result
+    assert (result.verdict, "not seen" in result.reason) == ("too_close", True)
+
+
+def test_a_measurement_that_is_not_a_number_is_refused():
+    with pytest.raises(SkyjudgeError, match="not a number"):
+        facing().put(SAFETY, x=float("nan")).judge()
