@@ -68,6 +68,7 @@ def main() -> None:
             "play": f"{name}/play.json",
             "holds": holds(plays[name], "mend" in options),
         }
+        | ({"kind": name} if name == "field_goal" else {})
         for name, title, options in DRIVE
     ]
     for name, play in plays.items():

@@ -91,7 +91,8 @@ def ending(run: Run, carry: Carry, scrimmage: Scrimmage, strictness: Strictness)
     touch, waved_off = _first_touch(run, carry, strictness, sackable_steps)
 
     def ends(kind: str, step: int, spot_mm: float, touch: Touch | None = None) -> Ending:
-        return Ending(kind, step, carry.sign * float(spot_mm), touch, waved_off, crossing)
+        crossed_in_play = crossing if crossing is not None and crossing <= step else None
+        return Ending(kind, step, carry.sign * float(spot_mm), touch, waved_off, crossed_in_play)
 
     goal_mm = board.length_mm if carry.sign > 0 else 0.0
     beyond_mm = np.maximum(extents_over_time(path, math.pi / 2) - board.width_mm, extents_over_time(path, -math.pi / 2))

@@ -149,14 +149,25 @@ def near_miss(take: Take) -> SimulatedPlay:
     return play
 
 
-def knock_down(take: Take, carrier_falls: bool) -> SimulatedPlay:
+def fumble(take: Take) -> SimulatedPlay:
     runner, tackler, meet_s = _meeting(take, aiming.front)
     fall_s = take.rng.uniform(0.08, 0.25)
     run, _ = _as_aimed(take, runner, tackler, meet_s, fall_s + take.rng.uniform(0.3, 0.4))
-    run = take.scene.with_fall(run, (runner if carrier_falls else tackler).id, steps_in(meet_s + fall_s))
-    kinds = ("fumble",) if carrier_falls else ("tackle", "no_call")
-    play = take.finish_as_it_is(run, _carry(take, runner), *kinds)
-    if not carrier_falls and play.finish and play.finish.latest.waved_off is None:
+    run = next(take.scene.falls(run, runner.id, steps_in(meet_s + fall_s)))
+    return take.finish_as_it_is(run, _carry(take, runner), "fumble")
+
+
+def tackler_falls(take: Take) -> SimulatedPlay:
+    """A glancing hit, after which the runner gets clear: a fallen base that he leaned on could be read both ways."""
+    runner, tackler, meet_s = _meeting(take, aiming.front, -take.rng.uniform(1.5, 4))
+    run, gaps_mm = _as_aimed(take, runner, tackler, meet_s, _FOLLOW_THROUGH_S + 0.3)
+    if gaps_mm.min() > 0.01:
+        raise Miscast
+    fall_step = min(int((gaps_mm <= 0.01).argmax()) + steps_in(take.rng.uniform(0.08, 0.2)), run.steps - steps_in(0.2))
+    falls = take.scene.falls(run, tackler.id, fall_step)
+    run = next(fall for fall in falls if gaps_to(fall, runner.id, tackler.id)[fall_step:].min() > 1.5)
+    play = take.finish_as_it_is(run, _carry(take, runner), "tackle", "no_call")
+    if play.finish and play.finish.latest.waved_off is None:
         raise Miscast
     return play
 
@@ -166,7 +177,7 @@ def stumble(take: Take) -> SimulatedPlay:
     take.set(Call.RB, runner, runner)
     fall_step = steps_to_line(take, runner.path_alone(1.4)) + steps_in(take.rng.uniform(0.1, 0.3))
     run = take.scene.try_run(fall_step / steps_in(1) + 0.3)
-    return _untouched(take, take.scene.with_fall(run, runner.id, fall_step), runner, "down")
+    return _untouched(take, next(take.scene.falls(run, runner.id, fall_step)), runner, "down")
 
 
 def run_free(take: Take, kind: str) -> SimulatedPlay:

@@ -69,8 +69,8 @@ class Scene:
         """What the board would do if it were switched on now. `add` makes it happen."""
         return Run(self.now, self._path(self.now.men, steps_in(seconds)))
 
-    def with_fall(self, run: Run, man_id: int, step: int) -> Run:
-        """The same run, except that one man tips over at a step, to a side where there is room."""
+    def falls(self, run: Run, man_id: int, step: int) -> Iterator[Run]:
+        """The same run, except that one man tips over at a step: once for each side with room, then Miscast."""
         men = run.at(step).men
         faller = next(man for man in men if man.id == man_id)
         others = [man.outline for man in men if man is not faller]
@@ -79,7 +79,7 @@ class Scene:
             ground = (fallen.outline, _lying_figure(fallen))
             if all(gap(part, other, 1.0)[0] > 0 for part in ground for other in others):
                 rest = self._path([fallen if man is faller else man for man in men], run.steps - step)
-                return Run(run.start, np.concatenate([run.path[:step], rest]), Fall(step, man_id, side))
+                yield Run(run.start, np.concatenate([run.path[:step], rest]), Fall(step, man_id, side))
         raise Miscast
 
     def _path(self, men: Sequence[Man], steps: int) -> np.ndarray:
