@@ -6,14 +6,14 @@ import numpy as np
 from scipy import ndimage
 
 from calibration.finish import pixel_mm
-from calibration.marks import ACROSS, Cuts, cut_yard_lines, yard_px
+from calibration.marks import ACROSS, Cuts, yard_px
 from calibration.result import Calibration
 from calibration.sampling import Picture, Plane, brightness, grid, sample
 
 _COARSEST_PIXEL_MM = 1.1
 _BASE_ERROR_PX = 0.8  # 95% error of a base's place, in round figures; the manual has the measured ones
 _WIDEST_BLUR_PX, _WIDEST_BLUR_MM = 1.5, 0.8
-_LEAST_CONTRAST_TO_NOISE = 12
+_LEAST_CONTRAST_TO_NOISE = 20
 _STEEPEST_TILT_DEG = 20
 _SLOWEST_FPS = 50
 _FAST_BASE_MM_PER_S = 150
@@ -30,7 +30,8 @@ def advise(picture_bgr: Picture, calibration: Calibration, frames_per_second: fl
     grey = brightness(picture_bgr)
     advice = [_accuracy(calibration)]
     if calibration.method == "lines":
-        advice += [_focus(grey, calibration), _light(grey, calibration)]
+        blur_px, contrast = _sideline_edges(grey, calibration)
+        advice += [_focus(blur_px, calibration), _light(grey, contrast, calibration)]
     advice += [_glare(picture_bgr, calibration), _tilt(calibration)]
     if frames_per_second:
         advice.append(_frame_rate(frames_per_second))
@@ -53,30 +54,33 @@ def _accuracy(calibration: Calibration) -> Advice:
     return Advice("accuracy", True, text)
 
 
-def _focus(grey: Plane, calibration: Calibration) -> Advice:
-    """Blur is read from the sidelines' edges: how far the rise is spread, against how steep it is."""
+def _sideline_edges(grey: Plane, calibration: Calibration) -> tuple[float, float]:
+    """The blur in pixels and the contrast of the worse sideline. Blur is an edge's height over its steepness."""
     camera, board = calibration.camera, calibration.board
     xs = (np.arange(100) + 0.5) * board.yard_mm
-    blurs_px = []
+    blurs_px, contrasts = [], []
     for y_mm, outward in ((0.0, -1), (board.width_mm, 1)):
         places_mm = np.column_stack([xs, np.full_like(xs, y_mm)])
         cuts = Cuts.take(grey, camera, places_mm, ACROSS, outward, 0.6 * yard_px(camera, board) + 2, 0.0)
         profile = cuts.typical_profile(np.zeros(len(xs)))
         steepest = np.abs(np.gradient(profile, cuts.offsets_px)).max()
-        blurs_px.append(np.ptp(profile) / max(steepest * np.sqrt(2 * np.pi), 1e-6))
-    if max(blurs_px) > _WIDEST_BLUR_PX and max(blurs_px) * pixel_mm(camera, board) > _WIDEST_BLUR_MM:
+        contrasts.append(float(np.ptp(profile)))
+        blurs_px.append(contrasts[-1] / max(steepest * np.sqrt(2 * np.pi), 1e-6))
+    return max(blurs_px), min(contrasts)
+
+
+def _focus(blur_px: float, calibration: Calibration) -> Advice:
+    if blur_px > _WIDEST_BLUR_PX and blur_px * pixel_mm(calibration.camera, calibration.board) > _WIDEST_BLUR_MM:
         return Advice("focus", False, "The lines are blurred. Focus on the board, then turn autofocus off.")
     return Advice("focus", True, "The lines are sharp. Turn autofocus off, or hands will pull it.")
 
 
-def _light(grey: Plane, calibration: Calibration) -> Advice:
+def _light(grey: Plane, contrast: float, calibration: Calibration) -> Advice:
     camera, board = calibration.camera, calibration.board
-    profiles = cut_yard_lines(grey, camera, board, range(10, 100, 10), max(0.5 * yard_px(camera, board), 4)).profiles
-    contrast = np.ptp(np.median(profiles, axis=0))
     between_mm = grid(np.arange(2.5, 100, 5) * board.yard_mm, np.linspace(0.05, 0.95, 30) * board.width_mm)
     px = camera.project(between_mm).round()
     noise = 1.05 * np.median(np.abs(sample(grey, px) - sample(grey, px + 2)))  # the deviation of one of the two
-    if contrast < max(_LEAST_CONTRAST_TO_NOISE * noise, 30):
+    if contrast < max(_LEAST_CONTRAST_TO_NOISE * noise, 50):
         return Advice("light", False, "The picture is dim or grainy. Add light: it also shortens the exposure.")
     return Advice("light", True, "There is enough light.")
 

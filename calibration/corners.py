@@ -54,7 +54,7 @@ def fit_from_corners(light: Plane, corners_px: Floats, known: Known) -> Calibrat
         for paint in (light, -light):
             for yards_apart in (5, 10):
                 fit = fit_to_lines(paint, camera, known.board, yards_apart, _REACH_YD, known.lens)
-                if fit.convincing:
+                if fit:
                     return finish(fit.camera, fit.error_px, known, paint)
 
     lens = known.lens or Lens.centred(size)

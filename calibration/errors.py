@@ -10,9 +10,9 @@ class FieldNotFound(SkyjudgeError):
 
 
 class PartOfField(FieldNotFound):
-    """Yard lines were found, but not all of them."""
+    """Evenly spaced lines were found, but too few or cut off. They may be yard lines, or a window blind."""
 
     def __init__(self) -> None:
         super().__init__(
-            "Only part of a field is in the picture: show the whole field, with both goal lines and both sidelines."
+            "No football field was found, or only part of a field: show the whole field, goal lines and sidelines too."
         )

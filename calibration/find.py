@@ -51,7 +51,7 @@ def find_field(picture_bgr: Picture, board: Board, known_lens: Lens | None) -> t
         corners_px = orient_corners(outline.straight_corners_px)
         camera = camera_through(board, corners_px, outline.lens)
         fit = fit_to_lines(polarity * light, camera, board, outline.yards_apart, 0.4, known_lens)
-        if fit.convincing:
+        if fit:
             return fit, polarity * light
     raise refusal
 

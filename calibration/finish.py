@@ -13,7 +13,7 @@ from calibration.result import Calibration
 from calibration.sampling import Plane, grid
 
 _TAPE_ERROR = 0.02  # nobody knows just where in a camera its lens is
-_SUSPECT_STRETCH = 0.025
+_SUSPECT_STRETCH = 0.02
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,17 @@ def finish(camera: Camera, error_px: float, known: Known, paint: Plane | None) -
     """`paint` is the picture with its lines bright, or None when the camera rests on given corners alone."""
     board, notes = known.board, []
     if board.scale_error:
-        stretch = _pose(camera, known, UNKNOWN_SHAPE_SPREAD).stretch
-        board = replace(board, width_mm=board.width_mm * stretch)
-        camera = replace(camera, homography=camera.homography @ np.diag([1, 1 / stretch, 1]))
+        shape = _pose(camera, known, UNKNOWN_SHAPE_SPREAD)
+        scale_error = float(np.hypot(board.scale_error, shape.stretch_error))
+        board = replace(board, width_mm=board.width_mm * shape.stretch, scale_error=round(scale_error, 3))
+        camera = replace(camera, homography=camera.homography @ np.diag([1, 1 / shape.stretch, 1]))
         notes.append(
             f"The board was not measured: its goal lines are taken to be {board.length_mm:.0f} mm apart, which makes "
             f"it {board.width_mm:.0f} mm wide. Millimetres may be out by {board.scale_error:.0%}; yards are not."
         )
     pose = _pose(camera, known, UNKNOWN_SHAPE_SPREAD if board.scale_error else MEASURED_SHAPE_SPREAD)
     camera = replace(camera, position_mm=pose.position_mm)
-    if not board.scale_error and abs(pose.stretch - 1) > _SUSPECT_STRETCH:
+    if not board.scale_error and abs(pose.stretch - 1) > _SUSPECT_STRETCH + pose.stretch_error:
         board = replace(board, scale_error=abs(pose.stretch - 1))
         notes.append(
             f"A field {board.length_mm:.0f} mm long would look {board.width_mm * pose.stretch:.0f} mm wide in this "

@@ -1,7 +1,7 @@
 """Fits the surface mapping and the lens to measured marks, and judges the fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,31 +9,20 @@ from calibration.board import Board
 from calibration.camera import Camera, transform
 from calibration.lens import Floats, Lens
 from calibration.marks import ACROSS, ALONG, Marks, line_contrasts, measure_marks, yard_px
-from calibration.sampling import Plane, grid
+from calibration.sampling import Mask, Plane, grid
 
 _FREE_LENS_SPREAD = np.array([0.03, 0.03, 0.3, 0.1])  # centre u and v in half diagonals, k1, k2
 _KNOWN_LENS_SPREAD = np.array([0.005, 0.005, 0.01, 0.01])
 _STRETCHES_PER_LINE = 4
 _PRINT_SCATTER_PX = 0.1
-_EDGE_BIAS_PX = 0.25  # gamma and sharpening move a bright edge by about this much, and no residual shows it
+_FEWEST_MARKS = 200
+_EDGE_BIAS_PX = 0.35  # gamma and sharpening move a bright edge by about this much, and no residual shows it
 
 
 @dataclass(frozen=True)
 class Fit:
     camera: Camera
     error_px: float
-    line_support: Floats
-    """For each yard line, the share of its length in the picture that was found where the camera puts it."""
-    sideline_support: Floats
-    goal_line_contrast: float
-    """Of the fainter goal line, as a share of a yard line's. A mere change of colour counts."""
-
-    @property
-    def convincing(self) -> bool:
-        """Chance puts some edge near any line. Only a field puts one on nearly all of them."""
-        inner = self.line_support[1:-1]
-        has_yard_lines = np.percentile(inner, 25) > 0.45 and np.median(inner) > 0.55
-        return bool(has_yard_lines and self.sideline_support.min() > 0.5 and self.goal_line_contrast > 0.15)
 
 
 def camera_through(board: Board, straight_corners_px: Floats, lens: Lens) -> Camera:
@@ -48,27 +37,36 @@ def camera_through(board: Board, straight_corners_px: Floats, lens: Lens) -> Cam
 
 def fit_to_lines(
     paint: Plane, camera: Camera, board: Board, yards_apart: int, reach_yd: float, known_lens: Lens | None = None
-) -> Fit:
-    """Measures and fits in turn, looking less far each time. The first camera must be right to about `reach_yd`."""
+) -> Fit | None:
+    """Measures and fits in turn, looking less far each time. None unless a field lies within about `reach_yd`."""
     one_yard_px = yard_px(camera, board)
     last_reach_px = max(0.15 * one_yard_px, 2.0)
     for reach_px in np.geomspace(max(reach_yd * one_yard_px, 3.0), last_reach_px, 3):
         marks = measure_marks(paint, camera, board, yards_apart, reach_px)
-        camera, scatter_px, spread_px = _fit(marks[marks.clear], camera, board, known_lens)
+        if marks.clear.sum() < _FEWEST_MARKS:
+            return None
+        camera, scatter_px, covariance = _fit(marks[marks.clear], camera, board, known_lens)
 
     misses_px = marks.misses_px(camera)
     # A line that is printed a little out of place still counts, as long as it runs true.
     wobble_px = np.abs(misses_px - _median_by_line(marks, misses_px))
     found = marks.clear & (wobble_px < np.clip(4 * scatter_px, 0.5, 0.4 * last_reach_px))
-    shown = camera.lens.shows(marks.px, 1)
-    support = [
-        np.array([found[line].sum() / max(shown[line].sum(), 0.5 * line.sum()) for line in _lines(marks, axis)])
+    if not _is_convincing(marks, found, line_contrasts(paint, camera, board, max(0.8 * one_yard_px, 4.0)), camera.lens):
+        return None
+    errors_px = [_misfit_px(marks, misses_px), 2 * _spread_px(camera, board, covariance), _EDGE_BIAS_PX]
+    return Fit(camera, float(np.linalg.norm(errors_px)))
+
+
+def _is_convincing(marks: Marks, found: Mask, contrasts: Floats, lens: Lens) -> bool:
+    """Chance puts some edge near any line. Only a field puts one on most of nearly every line."""
+    shown = lens.shows(marks.px, 1)
+    yard_lines, sidelines = (
+        [found[line].sum() / max(shown[line].sum(), 0.5 * line.sum()) for line in _lines(marks, axis)]
         for axis in (ALONG, ACROSS)
-    ]
-    error_px = np.sqrt(_misfit_px(marks, misses_px) ** 2 + (2 * spread_px) ** 2 + _EDGE_BIAS_PX**2)
-    contrasts = line_contrasts(paint, camera, board, max(0.8 * one_yard_px, 4.0))
-    goal_line_contrast = contrasts[[0, -1]].min() / max(np.median(contrasts), 1e-6)
-    return Fit(camera, float(error_px), support[ALONG], support[ACROSS], float(goal_line_contrast))
+    )
+    has_yard_lines = np.percentile(yard_lines[1:-1], 25) > 0.45 and np.median(yard_lines[1:-1]) > 0.55
+    has_goal_lines = contrasts[[0, -1]].min() > 0.15 * np.median(contrasts)  # a mere change of colour will do
+    return bool(has_yard_lines and has_goal_lines and min(sidelines) > 0.5)
 
 
 def _lines(marks: Marks, axis: int) -> list[np.ndarray]:
@@ -89,46 +87,59 @@ def _misfit_px(marks: Marks, misses_px: Floats) -> float:
     return float(np.linalg.norm(worst))
 
 
-def _fit(marks: Marks, start: Camera, board: Board, known_lens: Lens | None) -> tuple[Camera, float, float]:
-    """Robust Gauss-Newton. Returns the camera, the marks' scatter, and the standard error at the worst corner."""
-    size, half_diagonal_px = start.picture_size, start.lens.half_diagonal_px
+@dataclass(frozen=True)
+class _Unknowns:
+    """A camera as twelve numbers of like size: the field's straightened corners, the lens's centre, k1 and k2."""
 
-    def lens_numbers(lens: Lens) -> Floats:
-        return np.array([*np.divide(lens.centre_px, half_diagonal_px), lens.k1, lens.k2])
+    board: Board
+    picture_size: tuple[int, int]
 
-    def camera_of(numbers: Floats) -> Camera:
-        centre_u, centre_v = map(float, numbers[8:10] * half_diagonal_px)
-        lens = Lens(size, (centre_u, centre_v), float(numbers[10]), float(numbers[11]))
-        moved = camera_through(board, numbers[:8].reshape(4, 2) * half_diagonal_px, lens)
-        return replace(moved, position_mm=start.position_mm)
+    def of(self, camera: Camera, lens: Lens) -> Floats:
+        lengths_px = [*transform(camera.homography, self.board.corners_mm).ravel(), *lens.centre_px]
+        return np.append(np.divide(lengths_px, lens.half_diagonal_px), [lens.k1, lens.k2])
 
-    def slopes(measure: Callable[[Camera], Floats], numbers: Floats) -> Floats:
-        here = measure(camera_of(numbers))
-        return np.stack([measure(camera_of(numbers + nudge)) - here for nudge in 1e-6 * np.eye(12)], axis=-1) / 1e-6
+    def camera(self, numbers: Floats) -> Camera:
+        lengths_px = numbers[:10] * np.hypot(*self.picture_size) / 2
+        (centre_u, centre_v), (k1, k2) = lengths_px[8:].tolist(), numbers[10:].tolist()
+        lens = Lens(self.picture_size, (centre_u, centre_v), k1, k2)
+        return camera_through(self.board, lengths_px[:8].reshape(4, 2), lens)
 
-    corners = transform(start.homography, board.corners_mm).ravel() / half_diagonal_px
-    numbers = np.concatenate([corners, lens_numbers(start.lens)])
-    expected = np.concatenate([corners, lens_numbers(known_lens or Lens.centred(size))])
+    def slopes(self, measure: Callable[[Camera], Floats], numbers: Floats) -> Floats:
+        here = measure(self.camera(numbers))
+        return np.stack([measure(self.camera(numbers + nudge)) - here for nudge in 1e-6 * np.eye(12)], axis=-1) / 1e-6
+
+
+def _fit(marks: Marks, start: Camera, board: Board, known_lens: Lens | None) -> tuple[Camera, float, Floats]:
+    """Robust least squares. Returns the camera, the marks' scatter, and the covariance of the unknowns."""
+    unknowns = _Unknowns(board, start.picture_size)
+    numbers = unknowns.of(start, start.lens)
+    expected = unknowns.of(start, known_lens or Lens.centred(start.picture_size))
     prior = np.concatenate([np.full(8, 0.2), _KNOWN_LENS_SPREAD if known_lens else _FREE_LENS_SPREAD]) ** -2
-    # Goal lines are often wider than the rest, or border a colour that shifts their look.
+    # Neighbouring marks share their faults, so each counts for a quarter of an independent one. Goal lines count for
+    # less again: they are often wider than the rest, or border a colour that shifts their look.
     is_goal_line = (marks.axis == ALONG) & np.isin(marks.places_mm[:, 0], [0, 100 * board.yard_mm])
-    scatter_px, information = 1.0, np.diag(prior)
-    for _ in range(6 if len(marks.px) else 0):
-        misses_px = marks.misses_px(camera_of(numbers))
-        scatter_px = max(1.48 * float(np.median(np.abs(misses_px))), 0.03)
-        # A line that lies off the model as a whole is not an outlier: there are only two sidelines to learn from.
-        own_scatter_px = np.where(marks.axis == ACROSS, 1.48 * _median_by_line(marks, np.abs(misses_px)), 0)
-        own_scatter_px = np.maximum(own_scatter_px, max(scatter_px, _PRINT_SCATTER_PX))
-        # Neighbouring marks share their faults, so each counts for a quarter of an independent one.
-        weights = np.where(is_goal_line, 0.05, 0.25) / (own_scatter_px**2 + misses_px**2 / 4)
-        design = slopes(marks.misses_px, numbers)
-        information = design.T @ (design * weights[:, None]) + np.diag(prior)
-        numbers -= np.linalg.solve(information, design.T @ (weights * misses_px) + prior * (numbers - expected))
+    worth = np.where(is_goal_line, 0.05, 0.25)
+    sidelines = _lines(marks, ACROSS)
 
+    design = unknowns.slopes(marks.misses_px, numbers)  # so near the answer that one set of slopes will do
+    for _ in range(6):
+        misses_px = marks.misses_px(unknowns.camera(numbers))
+        scatter_px = max(1.48 * float(np.median(np.abs(misses_px))), _PRINT_SCATTER_PX)
+        own_scatter_px = np.full(len(misses_px), scatter_px)
+        for line in sidelines:  # there are only two to learn from, so neither may be thrown out whole
+            own_scatter_px[line] = max(1.48 * np.median(np.abs(misses_px[line])), scatter_px)
+        weights = worth / (own_scatter_px**2 + misses_px**2 / 4)
+        covariance = np.linalg.inv(design.T @ (design * weights[:, None]) + np.diag(prior)).astype(float)
+        numbers -= covariance @ (design.T @ (weights * misses_px) + prior * (numbers - expected))
+    return unknowns.camera(numbers), scatter_px, covariance
+
+
+def _spread_px(camera: Camera, board: Board, covariance: Floats) -> float:
+    """The standard error of the least certain place on the field's outline."""
+    unknowns = _Unknowns(board, camera.picture_size)
     outline_mm = grid(np.linspace(0, board.length_mm, 3), np.array([0, board.width_mm]))
-    movement = slopes(lambda camera: camera.project(outline_mm), numbers)
-    variance = np.einsum("...ai,ij,...aj->...", movement, np.linalg.inv(information), movement)
-    return camera_of(numbers), scatter_px, float(np.sqrt(variance.max()))
+    movement = unknowns.slopes(lambda each: each.project(outline_mm), unknowns.of(camera, camera.lens))
+    return float(np.sqrt(np.einsum("...ai,ij,...aj->...", movement, covariance, movement).max()))
 
 
 def _median_by_line(marks: Marks, values: Floats) -> Floats:

@@ -14,11 +14,11 @@ from calibration.lens import Floats, Lens
 from calibration.ridges import Ridges
 from calibration.sampling import Mask
 
-_PROBES = 120
+_PROBES = 80
 _PROBE_HALF_WIDTH_PX = 14
 _FEWEST_SEED_RUNGS = 5
 _CLOSEST_RUNGS_PX = 9
-_MOST_LADDERS = 6
+_MOST_LADDERS = 4
 _PARALLEL = np.cos(np.radians(12))
 
 

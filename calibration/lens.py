@@ -13,7 +13,7 @@ Floats = NDArray[np.float64]
 
 PROFILE_VERSION = 1
 _TABLE_REACH = 1.6  # in half diagonals: well beyond the picture's corners
-_TABLE_ROWS = 2048
+_TABLE_ROWS = 1024
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,15 @@ class Lens:
     def centred(cls, picture_size: tuple[int, int], k1: float = 0.0, k2: float = 0.0) -> "Lens":
         width, height = picture_size
         return cls((width, height), ((width - 1) / 2, (height - 1) / 2), k1, k2)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Lens":
+        """Raises KeyError, TypeError or ValueError, for the reader of the whole file to put into words."""
+        width, height = map(float, stored["picture_size"])
+        centre_u, centre_v, k1, k2 = map(float, (*stored["centre_px"], stored["k1"], stored["k2"]))
+        if not (0 < centre_u < width < 1e5 and 0 < centre_v < height < 1e5 and abs(k1) + abs(k2) < 10):
+            raise ValueError("no lens has these numbers")
+        return cls((int(width), int(height)), (centre_u, centre_v), k1, k2)
 
     @property
     def half_diagonal_px(self) -> float:
@@ -102,12 +111,9 @@ class LensProfile:
         try:
             if stored["version"] > PROFILE_VERSION:
                 raise SkyjudgeError("This lens file was saved by a newer skyjudge: upgrade, or measure the lens again.")
-            lens = stored["lens"]
-            (width, height), (centre_u, centre_v) = lens["picture_size"], lens["centre_px"]
             numbers = [float(stored[key]) for key in ("focal_px", "focal_error", "error_px")]
-            shape = [float(number) for number in (centre_u, centre_v, lens["k1"], lens["k2"])]
-            if not np.isfinite(numbers + shape).all() or min(width, height, numbers[0]) <= 0:
-                raise ValueError("no lens has these numbers")
-            return cls(Lens((int(width), int(height)), (shape[0], shape[1]), *shape[2:]), *numbers)
+            if not (np.isfinite(numbers).all() and numbers[0] > 0):
+                raise ValueError("no lens has this focal length")
+            return cls(Lens.from_json(stored["lens"]), *numbers)
         except (KeyError, TypeError, ValueError) as fault:
             raise SkyjudgeError(f"This is not a lens file from skyjudge, or it is damaged ({fault!r}).") from fault

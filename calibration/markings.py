@@ -25,9 +25,11 @@ def _end_line_yd(paint: Plane, camera: Camera, board: Board, goal_line_mm: float
     px = camera.project(grid(goal_line_mm + outward * depths_yd * board.yard_mm, ys))
     slopes = ndimage.gaussian_filter1d(sample(paint, px), 2, order=1, axis=0) * camera.lens.shows(px, 1)
     # Lettering makes long edges too, but only the end line's runs from sideline to sideline.
-    edges = np.percentile(ndimage.maximum_filter1d(slopes, 5, axis=0), 20, axis=1)
-    stretches, count = ndimage.label(edges > max(0.3 * edges.max(), 3 * np.median(np.abs(slopes)), 0.5))
-    if not count:
+    rises, falls = (np.percentile(ndimage.maximum_filter1d(way * slopes, 5, axis=0), 20, axis=1) for way in (1, -1))
+    threshold = max(0.3 * rises.max(), 3 * np.median(np.abs(slopes)), 0.5)
+    stretches, count = ndimage.label(rises > threshold)
+    # A fall before any rise is the far side of an end line that has the end zone's own colour.
+    if not count or np.any(falls[: np.argmax(stretches == 1)] > max(threshold, 0.5 * rises.max())):
         return None
     return _SHALLOWEST_YD + step_yd * float(peak_positions(np.median(slopes, axis=1) * (stretches == 1)))
 

@@ -116,7 +116,7 @@ def in_light(grey: Plane) -> Plane:
 
 def line_contrasts(paint: Plane, camera: Camera, board: Board, reach_px: float) -> Floats:
     """For each 10-yard line, how much brightness changes within reach of it, the same way all along it."""
-    cuts = cut_yard_lines(paint, camera, board, range(0, 101, 10), reach_px)
+    cuts = _cut_yard_lines(paint, camera, board, range(0, 101, 10), reach_px)
     return np.ptp(np.median(cuts.profiles.reshape(11, _STATIONS_PER_YARD_LINE, -1), axis=1), axis=1)
 
 
@@ -131,7 +131,7 @@ def measure_marks(paint: Plane, camera: Camera, board: Board, yards_apart: int, 
     return marks
 
 
-def cut_yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Cuts:
+def _cut_yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Cuts:
     xs = np.array(yards) * board.yard_mm
     ys = np.linspace(0.02, 0.98, _STATIONS_PER_YARD_LINE) * board.width_mm
     return Cuts.take(paint, camera, grid(xs, ys).reshape(-1, 2), ALONG, 1, reach_px, 0.7 * (ys[1] - ys[0]))
@@ -145,7 +145,7 @@ def yard_px(camera: Camera, board: Board) -> float:
 
 def _yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Marks:
     room_px = max(0.6 * yard_px(camera, board), 4.0)
-    cuts = cut_yard_lines(paint, camera, board, yards, reach_px + room_px)
+    cuts = _cut_yard_lines(paint, camera, board, yards, reach_px + room_px)
     rough_px, _ = cuts.peaks(_ridge(cuts.profiles, max(room_px / 5, 1.0)), reach_px)
     typical = cuts.typical_profile(rough_px)
     above_half = typical > (typical.max() + typical[[0, -1]].mean()) / 2

@@ -14,7 +14,7 @@ from calibration.errors import FieldNotFound, PartOfField
 from calibration.ladder import Ladder
 from calibration.lens import Floats, Lens
 from calibration.pose import likely_focal_px
-from calibration.sampling import Picture, Plane, grid, sample
+from calibration.sampling import Mask, Picture, Plane, grid, sample
 
 _BIN_PX = 5
 _NARROWEST, _WIDEST = 0.28, 0.85  # a field's width over its length
@@ -142,19 +142,27 @@ def _goal_lines(view: Camera, ladder: Ladder, picture_bgr: Picture, bottom: floa
     presence = np.clip((seen.mean(axis=1) / np.maximum(shown, 0.3) - 0.15) / 0.35, 0, 1)
 
     gaps = 20 if presence.sum() > 15.5 or top - bottom > 10 * _WIDEST else 10
-    if not _NARROWEST < (top - bottom) / gaps < _WIDEST:
+    if presence.sum() < 6 or not _NARROWEST < (top - bottom) / gaps < _WIDEST:
         raise FieldNotFound
     # End lines can fall in step with the yard lines and goal lines can be faint, so counting is not enough:
     # of the stretches with about the most lines, the field is the one whose ends look most like its middle.
     totals = np.convolve(np.where(shown < 0.3, 0.7, presence), np.ones(gaps + 1), "valid")
     starts = np.flatnonzero(totals > totals.max() - 1.2)
     oddness = _oddness(view, picture_bgr, rungs, bottom, top, presence)
-    start = max(starts, key=lambda start: totals[start] - oddness[start : start + gaps].sum())
+    stops_before, stops_after = (
+        _sidelines_stop(view, picture_bgr, rungs + way * 0.2, bottom, top, presence) for way in (-1, 1)
+    )
+
+    def merit(start: int) -> float:
+        has_end_line = stops_before[start] or stops_after[start + gaps]  # sidelines run on past a goal line
+        return totals[start] - oddness[start : start + gaps].sum() - 1.3 * has_end_line
+
+    start = max(starts, key=merit)
 
     if shown[start : start + gaps + 1].min() < 0.7:
         raise PartOfField
     if presence[start + 1 : start + gaps].mean() < 0.8:
-        raise PartOfField if presence.sum() > 6 else FieldNotFound
+        raise PartOfField
     return int(rungs[start]), gaps
 
 
@@ -174,3 +182,13 @@ def _oddness(view: Camera, picture_bgr: Picture, rungs: Floats, bottom: float, t
     difference = np.min([np.sqrt(np.abs(looks - looks[other])).mean(axis=(1, 2)) for other in others], axis=0)
     typical = np.median(difference[np.abs(strips - middle) < 5]) + 0.02
     return np.where(shown < 0.3, 0.6, np.clip(difference / typical - 1, 0, 1.5))
+
+
+def _sidelines_stop(
+    view: Camera, picture_bgr: Picture, xs: Floats, bottom: float, top: float, presence: Floats
+) -> Mask:
+    """At which of these xs the picture shows neither sideline."""
+    across = np.linspace(-0.01, 0.01, 9) * (top - bottom)
+    px = view.project(grid(xs, np.append(bottom + across, top + across))).reshape(len(xs), 2, -1, 2)
+    edges = np.ptp(sample(picture_bgr, px), axis=2).max(axis=(1, 2))
+    return view.lens.shows(px).all(axis=(1, 2)) & (edges < 0.25 * np.median(edges[presence > 0.5]))

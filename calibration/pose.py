@@ -26,6 +26,7 @@ class Pose:
     """Relative, 95%."""
     stretch: float
     """How many times wider the field looks than it was said to be."""
+    stretch_error: float
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,12 @@ def estimate_pose(
     x_mm, y_mm, z_mm = map(float, positions_mm[best])
     draws = np.searchsorted(belief, belief[-1] * np.linspace(0.005, 0.995, 100))
     height_error = float(np.percentile(np.abs(positions_mm[draws, 2] / z_mm - 1), 95))
-    return Pose((x_mm, y_mm, z_mm), max(height_error, 0.01), float(np.exp(faults[best, 1])))
+    stretch_errors = (
+        np.percentile(np.abs(faults[draws, 1] - faults[best, 1]), 95),
+        2 * np.linalg.norm(by_centre[best, 1]),
+    )
+    stretch = float(np.exp(faults[best, 1]))
+    return Pose((x_mm, y_mm, z_mm), max(height_error, 0.01), stretch, float(np.linalg.norm(stretch_errors)))
 
 
 def _axes(homography: Floats, focals_px: Floats, centre_px: Floats) -> Floats:

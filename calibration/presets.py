@@ -69,3 +69,18 @@ def board_from_measures(length: str, width: str) -> Board:
             "give the length between the goal lines first, then the width between the sidelines."
         )
     return Board(length_mm, width_mm)
+
+
+def parse_board(text: str) -> Board:
+    """A preset's name, or two measures such as `750 x 420` or `29.5 x 16.5 in`."""
+    preset = PRESETS.get(text.strip().casefold())
+    return preset.board if preset else board_from_measures(*_two_measures(text))
+
+
+def _two_measures(board: str) -> tuple[str, str]:
+    measures = re.split(r"\s*[xX×]\s*", board.strip())
+    if len(measures) != 2:
+        raise SkyjudgeError(f'The board should be two measures, such as "750 x 420", or one of {", ".join(PRESETS)}.')
+    length, width = measures
+    unit = re.sub(r".*[\d¼-¾⅛-⅞]", "", width)
+    return length + unit if re.search(r"[\d¼-¾⅛-⅞]$", length) else length, width

@@ -67,27 +67,34 @@ class Calibration:
             return cls(
                 camera=_read_camera(stored["camera"]),
                 board=_read_board(stored["board"]),
-                error_px=float(stored["error_px"]),
-                error_mm=float(stored["error_mm"]),
-                height_error=float(stored["height_error"]),
+                error_px=_size(stored["error_px"]),
+                error_mm=_size(stored["error_mm"]),
+                height_error=_size(stored["height_error"]),
                 method=stored["method"],
-                notes=tuple(stored["notes"]),
+                notes=tuple(map(str, stored["notes"])),
             )
         except (KeyError, TypeError, ValueError) as fault:
             raise SkyjudgeError(f"The saved calibration is damaged ({fault!r}): calibrate again.") from fault
 
 
+def _size(stored: Any, least: float = 0.0) -> float:
+    if not least <= float(stored) < 1e6:
+        raise ValueError(f"{stored} is out of range")
+    return float(stored)
+
+
 def _read_camera(stored: dict[str, Any]) -> Camera:
-    width, height = stored["picture_size"]
-    centre_u, centre_v = stored["lens"]["centre_px"]
-    lens = Lens((width, height), (centre_u, centre_v), float(stored["lens"]["k1"]), float(stored["lens"]["k2"]))
-    x_mm, y_mm, z_mm = map(float, stored["position_mm"])
+    lens = Lens.from_json({**stored["lens"], "picture_size": stored["picture_size"]})
+    x_mm, y_mm, z_mm = stored["position_mm"]
     homography = np.array(stored["homography"], dtype=float).reshape(3, 3)
-    if not np.isfinite(homography).all() or np.linalg.matrix_rank(homography) < 3 or not z_mm > 0:
-        raise ValueError("no camera has these numbers")
-    return Camera(homography, lens, (x_mm, y_mm, z_mm))
+    if not np.isfinite(homography).all() or np.linalg.matrix_rank(homography) < 3:
+        raise ValueError("no camera has this homography")
+    return Camera(homography, lens, (_size(x_mm, -1e6), _size(y_mm, -1e6), _size(z_mm, 50)))
 
 
 def _read_board(stored: dict[str, Any]) -> Board:
-    hash_marks = stored["hash_marks_mm"]
-    return Board(**{**stored, "hash_marks_mm": hash_marks and tuple(hash_marks)})
+    board = Board(_size(stored["length_mm"], 50), _size(stored["width_mm"], 50), _size(stored["end_zone_yd"]))
+    if stored["hash_marks_mm"]:
+        low_mm, high_mm = map(_size, stored["hash_marks_mm"])
+        board = replace(board, hash_marks_mm=(low_mm, high_mm))
+    return replace(board, scale_error=_size(stored["scale_error"]))

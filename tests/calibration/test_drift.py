@@ -1,0 +1,75 @@
+import cv2
+import numpy as np
+import pytest
+
+from calibration.advice import advise
+from calibration.drift import DriftWatch
+from tests.support.printed_fields import Print, landmark_errors_px, with_arm, with_noise
+
+
+def states(watch, pictures):
+    return [watch.update(picture).state for picture in pictures]
+
+
+def with_figures(picture):
+    crowded = picture.copy()
+    for u, v in np.random.default_rng(1).integers((130, 70), (830, 470), (22, 2)).tolist():
+        cv2.rectangle(crowded, (u, v), (u + 26, v + 16), (240, 240, 240), cv2.FILLED)
+    return crowded
+
+
+def with_glare(picture):
+    v, u = np.indices(picture.shape[:2])
+    return np.clip(picture + 150 * np.exp(-((u - 600) ** 2 + (v - 250) ** 2) / 120**2)[..., None], 0, 255).astype(
+        np.uint8
+    )
+
+
+DISTURBANCES = {
+    "two arms": lambda picture: with_arm(with_arm(picture), (0.2, 0), (0.3, 0.6)),
+    "figures": with_figures,
+    "flicker": lambda picture: (picture * (0.8 + 0.2 * np.sin(np.arange(540) / 30))[:, None, None]).astype(np.uint8),
+    "a pulled focus": lambda picture: cv2.GaussianBlur(picture, (0, 0), 3),
+    "dimmed lights": lambda picture: with_noise(picture * 0.3, 4),
+    "glare": with_glare,
+}
+
+
+@pytest.mark.parametrize("name", DISTURBANCES)
+def test_what_is_not_a_bump(name, calibration, picture):
+    assert set(states(DriftWatch(calibration, picture), [DISTURBANCES[name](picture)] * 8)) == {"steady"}
+
+
+@pytest.mark.parametrize(
+    ("shift_mm", "turn_deg"), [((1, 0), 0), ((0, 0), 0.2), ((-15, 12), 1), ((37.5, 0), 0)], ids=str
+)
+def test_a_bump_is_noticed_and_the_field_found_again(shift_mm, turn_deg, calibration, picture, optics):
+    bumped = optics.bumped(shift_mm, turn_deg)
+    watch, after = DriftWatch(calibration, picture), Print().picture(bumped)
+    drifts = [watch.update(after) for _ in range(7)]
+    assert [drift.state for drift in drifts[2:]] == ["moving"] * 3 + ["refitted", "steady"]
+    assert drifts[2].shift_mm > 0.8
+    found = drifts[-1].calibration
+    assert landmark_errors_px(found, bumped).max() < 0.5
+    assert found.board == calibration.board
+    assert found.camera.position_mm[2] == pytest.approx(calibration.camera.position_mm[2], rel=0.01)
+
+
+def test_a_covered_lens_is_reported_until_the_view_is_back(calibration, picture):
+    watch = DriftWatch(calibration, picture)
+    assert states(watch, [np.zeros_like(picture)] * 8)[-1] == "lost"
+    assert watch.update(picture).state == "steady"
+
+
+@pytest.mark.parametrize(
+    ("name", "topics"),
+    [("figures", set()), ("a pulled focus", {"focus"}), ("dimmed lights", {"light"}), ("glare", {"glare"})],
+)
+def test_advice_names_the_fault(name, topics, calibration, picture):
+    advice = advise(DISTURBANCES[name](picture), calibration, 60)
+    assert {each.topic for each in advice if not each.good} == topics
+
+
+def test_advice_on_a_slow_camera(calibration, picture):
+    (advice,) = [each for each in advise(picture, calibration, 15) if not each.good]
+    assert advice.topic == "frame_rate" and "10.0 mm" in advice.text
