@@ -22,6 +22,7 @@ FLICKER_S = 0.1
 """No hand works the switch faster: a shorter run or stop is a misreading."""
 STILL_S = 0.25
 """Measured poses of a stopped board are averaged over this long."""
+_FULL_FIELD = 22
 _STRAYING_MM_S = 60.0
 _STRAYING_LIMIT_MM = 15.0
 _NUMBERS = attrgetter(
@@ -146,7 +147,7 @@ class Run:
             for player in snapshot.players:
                 views[player.id][index] = player
         counts = np.array([len(snapshot.players) for snapshot in self.snapshots])
-        someone_missing = counts < max(counts[0], np.median(counts))
+        someone_missing = counts < min(max(counts[0], np.median(counts)), _FULL_FIELD)
         self.tracks = {number: _track(own, self.times_s, someone_missing) for number, own in views.items()}
 
     def __len__(self) -> int:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -48,13 +49,18 @@ class _Part(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _plain_keys(cls, data: Any) -> Any:
-        """Keys in any letter case. A null is as good as no key."""
+        """Keys in any letter case. Nulls and other tools' keys are dropped, but a misspelt key stays, to be refused."""
         if not isinstance(data, dict):
             return data
         plain = {re.sub(r"[\s-]+", "_", _word(str(key))): value for key, value in data.items()}
         if len(plain) < len(data):
             raise ValueError("has the same key twice")
-        return {key: value for key, value in plain.items() if value is not None}
+        absent = [key for key in cls.model_fields if key not in plain]
+        return {
+            key: value
+            for key, value in plain.items()
+            if value is not None and (key in cls.model_fields or get_close_matches(key[:40], absent, cutoff=0.75))
+        }
 
 
 class Who(_Part):
@@ -107,7 +113,6 @@ class PlayFile(_Part):
     center: Who | None = None
     quarterback: Who | None = None
     ball: Where | None = None
-    note: str = ""
 
     @field_validator("version")
     @classmethod
@@ -224,7 +229,7 @@ def play_to_json(play: Play) -> dict[str, Any]:
         quarterback=who(play.quarterback),
         ball=where(play.ball_mm),
     )
-    return file.model_dump(mode="json", exclude_none=True, exclude={"note"})
+    return file.model_dump(mode="json", exclude_none=True)
 
 
 def _with_kickoff_defaults(data: object) -> object:

@@ -44,7 +44,7 @@ def load_profile(name_or_file: str | Path = "efwc") -> Profile:
 
 
 def _plain(table: dict) -> dict:
-    """Keys and choices in any letter case, and numbers in quotes with a decimal comma."""
+    """Keys and choices in any letter case, and numbers in quotes, with a decimal comma too."""
     plain = {}
     for key, value in table.items():
         name = key.casefold()
@@ -52,6 +52,7 @@ def _plain(table: dict) -> dict:
             raise ValueError(f"{name} is given twice")
         if isinstance(value, str) and name != "name":
             value = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", value.strip().casefold())
+            value = int(value) if value.isdecimal() else value
         plain[name] = _plain(value) if isinstance(value, dict) else value
     return plain
 

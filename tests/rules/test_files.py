@@ -153,7 +153,7 @@ def test_names_stay_text_in_a_spreadsheet_and_numbers_stay_numbers(tmp_path):
 
 def test_a_play_file_reads_the_same_as_people_type_it(saved):
     typed = '\ufeff{"Line of scrimmage": "35,5",\r\n"DIRECTION": "Right ", "call": "QB",'
-    typed += '"carrier": {"Player": "8"}, "stops": null}'
+    typed += '"carrier": {"Player": "8"}, "stops": null, "table": 3}'
     assert read_play_file(saved(typed)).resolve() == read_play_file(saved(PLAY)).resolve()
 
 
