@@ -1,5 +1,6 @@
 """Measuring every base to a fraction of a pixel, in one batch, from crops cut where they are expected."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from vision import crops
 from vision.networks import load_network
 
 MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12
+BOTH_VIEWS = (False, True)
 UNMEASURED_MM = 10.0
 FACING_PRIOR = 1.8
 """The log odds of facing forwards that the network learnt from its training set, and not from the crop."""
@@ -35,6 +37,8 @@ class Reading:
     """The chances of NOBODY, STANDING and FALLEN."""
     facing: np.ndarray
     """The evidence, as log odds, that the heading points out of the front."""
+    crop: np.ndarray
+    crop_pose: np.ndarray
 
     @property
     def doubt(self) -> float:
@@ -69,21 +73,25 @@ class Measurer:
         return np.array([crops.cut(picture, each) for each in maps])
 
     def measure(
-        self, picture: np.ndarray, poses: np.ndarray, *, twice: bool = True, blind: bool = False
+        self, picture: np.ndarray, poses: np.ndarray, views: Sequence[bool] = BOTH_VIEWS, blind: bool = False
     ) -> list[Reading]:
-        """`twice` also looks at each crop's mirror image. `blind` withholds the lean, so that it is read instead."""
+        """`views` says of each look at a crop whether it is in the mirror; they are averaged.
+
+        `blind` withholds the lean from the network, so that it reads it from the figure instead.
+        """
         if not len(poses):
             return []
         axes = crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool))
         *foot, height = self.camera.position_mm
         lean = np.einsum("nij,ni->nj", axes, (poses[:, :2] - foot) / height)
         pictures, leans = self.cut(picture, poses), np.c_[lean, np.ones(len(poses))] * (not blind)
-        if twice:
-            pictures, leans = np.concatenate([pictures, pictures[:, ::-1]]), np.concatenate([leans, leans * (1, -1, 1)])
-        answers = self._network.run(None, {"crops": pictures, "leans": leans.astype(np.float32)})[0].astype(float)
-        if twice:
-            answers = (answers[: len(poses)] + _unmirrored(answers[len(poses) :])) / 2
-        return _readings(answers, poses, axes)
+        given = {
+            "crops": np.concatenate([pictures[:, ::-1] if mirrored else pictures for mirrored in views]),
+            "leans": np.concatenate([leans * (1, -1, 1) if mirrored else leans for mirrored in views], dtype="f4"),
+        }
+        answers = self._network.run(None, given)[0].astype(float).reshape(len(views), len(poses), -1)
+        looks = [_unmirrored(each) if mirrored else each for each, mirrored in zip(answers, views, strict=True)]
+        return _readings(np.mean(looks, axis=0), poses, axes, pictures)
 
 
 def _unmirrored(answers: np.ndarray) -> np.ndarray:
@@ -93,7 +101,7 @@ def _unmirrored(answers: np.ndarray) -> np.ndarray:
     return answers
 
 
-def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray) -> list[Reading]:
+def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray, pictures: np.ndarray) -> list[Reading]:
     front, rear, left, right = answers[:, crops.EDGES].T
     heading = poses[:, 2] + answers[:, crops.TURN]
     own_axes = crops.crop_axes(heading, np.zeros(len(poses), bool))
@@ -109,5 +117,7 @@ def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray) -> list[
         jersey=answers[:, crops.JERSEY].clip(0, 255),
         kind=softmax(answers[:, crops.KIND], axis=1),
         facing=answers[:, crops.FACING] - FACING_PRIOR,
+        crop=pictures,
+        crop_pose=poses,
     )
     return [Reading(*row) for row in zip(*(getattr(columns, field.name) for field in fields(Reading)), strict=True)]

@@ -22,7 +22,7 @@ CLEARLY_BETTER = 1.5
 def confirm(measurer: Measurer, picture: np.ndarray, guesses: np.ndarray, taken_mm: np.ndarray) -> list[Reading]:
     """Home in on each guessed pose. Gives the bases that are really there and not yet taken, facing forwards."""
     for apart_mm in (APART_MM / 2, APART_MM):
-        readings = measurer.measure(picture, _free(guesses, taken_mm, apart_mm), twice=False)
+        readings = measurer.measure(picture, _free(guesses, taken_mm, apart_mm), views=[False])
         readings.sort(key=lambda reading: reading.doubt)
         guesses = np.array([reading.pose for reading in readings if reading.doubt < 0.9]).reshape(-1, 3)
     guesses = _free(guesses, taken_mm, APART_MM)

@@ -8,10 +8,13 @@ import numpy as np
 from adjudicator.geometry import outline
 from adjudicator.snapshot import Doubt, Player, Snapshot, Team
 from calibration.board import Board
+from vision.track import Track
 
 ALIKE_LEVELS = 12.0
 """Jerseys of one team differ by this much at least, through light and shade."""
 LEAST_SQUAD = 7
+FACING_LINES_MM = 25.0
+"""Between the centres of two lines of bases that have not yet met."""
 _ROW_DEPTH_YD = 1.1
 _LEAST_CLEARANCE_YD = 0.5
 
@@ -23,7 +26,23 @@ class Formation:
     sure: bool
 
 
-def teams_by_jersey(jerseys: Sequence[np.ndarray]) -> list[Team]:
+def sort_into_teams(tracks: Sequence[Track]) -> None:
+    """The tracker's guess, from jerseys alone. Teams that stand on either side of a line are told so."""
+    for track, team in zip(tracks, _teams_by_jersey([each.jersey for each in tracks]), strict=True):
+        track.team = team
+    left, right = sorted(([each for each in tracks if each.team is team] for team in Team), key=_middle_x_mm)
+    if min(len(left), len(right)) >= LEAST_SQUAD:
+        gap_mm = sorted(each.pose[0] for each in right)[1] - sorted(each.pose[0] for each in left)[-2]
+        if gap_mm > FACING_LINES_MM:
+            for track in tracks:
+                track.line_up(0 if track in left else 180)
+
+
+def _middle_x_mm(tracks: list[Track]) -> float:
+    return sum(each.pose[0] for each in tracks) / max(len(tracks), 1)
+
+
+def _teams_by_jersey(jerseys: Sequence[np.ndarray]) -> list[Team]:
     """Split the jerseys in two. The defense's are nearer to white: "dark" may be yellow."""
     if len(jerseys) < 2:
         return [Team.OFFENSE] * len(jerseys)
@@ -65,7 +84,7 @@ def _teams(everyone: dict[int, Player], depths_mm: dict[int, float]) -> dict[int
     offense, defense = depths < 0, depths > 0
     if min(offense.sum(), defense.sum()) < LEAST_SQUAD:
         # The line does not part two teams, as at a kickoff.
-        by_jersey = teams_by_jersey(list(colours))
+        by_jersey = _teams_by_jersey(list(colours))
         return {number: (team, False) for number, team in zip(everyone, by_jersey, strict=True)}
     # Only a plain jersey outweighs a place, and only when the count says that somebody is on the wrong side.
     weight = np.where((offense if offense.sum() > defense.sum() else defense) & (offense.sum() != defense.sum()), 5, 12)

@@ -1,5 +1,6 @@
 """One figure, followed from frame to frame: his pose, and all that has been learnt of him so far."""
 
+import cmath
 import math
 from collections import deque
 
@@ -15,9 +16,12 @@ HEADING_BOUND = 3.0
 REACH_BOUND = 2.8
 """From the network's spreads to 95% bounds, as measured on simulated styles that it was not trained on."""
 TOP_SPEED_MM_S = 300.0
-STILL_MM = 0.3
+STILL_MM = 0.2
+READING_NOISE = float(__import__("os").environ.get("RN", 3.0))
 MOTION_WINDOW_S = 0.06
 SURE_OF_FRONT = 2.0
+FACING_THE_LINE = 2.0
+"""Both are log odds."""
 OTHER_BASE_MM = 1.5
 
 
@@ -40,25 +44,23 @@ class Track:
         self.team = Team.OFFENSE
         self.in_play = True
         self.identity_in_doubt = False
-        self.pose = reading.pose
         self._meet(reading)
         self._place(reading, time_s)
 
     def _meet(self, reading: Reading) -> None:
         """Begin to learn a figure."""
         self._size, self._reach, self._jersey, self._facing = Average(), Average(), Average(), Average()
-        self._reach_spread, self._spread = Average(), reading.spread
-        self._forward_mm = 0.0
+        self._reach_spread = Average()
+        self._forward_mm = self._facing_the_line = 0.0
         self._learn(reading, 1e-3 if reading.fallen else 1.0)
 
     def _place(self, reading: Reading, time_s: float) -> None:
         """Begin a path."""
         self._velocity = np.zeros(2)
         self._fallen_chance = float(reading.kind[crops.FALLEN])
-        self._recent: deque[tuple[float, np.ndarray]] = deque()
-        self._still_frames = 0
-        self.seen_s = time_s
-        self.follow(reading, time_s, still=False)
+        self._recent = deque([(time_s, np.zeros(2))])
+        self.pose, self._variance, self._spread = reading.pose.copy(), _noise(reading), reading.spread
+        self.latest, self.seen_s = reading, time_s
 
     @property
     def fallen(self) -> bool:
@@ -70,16 +72,11 @@ class Track:
 
     @property
     def size(self) -> np.ndarray:
-        return np.array([*self._latest.size[:2], 0]) if self.fallen else self._size.value
+        return np.array([*self.latest.size[:2], 0]) if self.fallen else self._size.value
 
     @property
     def moving(self) -> bool:
-        """He has lately gone further than noise explains."""
-        return math.dist(self._recent[0][1][:2], self._recent[-1][1][:2]) > self._still_mm
-
-    @property
-    def _still_mm(self) -> float:
-        return max(STILL_MM, 1.5 * self._spread[:4].mean())
+        return math.dist(self._recent[0][1], self._recent[-1][1]) > STILL_MM
 
     def expected(self, time_s: float) -> np.ndarray:
         return np.array([*(self.pose[:2] + self._velocity * min(time_s - self.seen_s, 0.2)), self.pose[2]])
@@ -95,30 +92,38 @@ class Track:
         unmoved = math.dist(reading.pose[:2], self.pose[:2]) < 1 and abs(turn_deg(self.pose[2], reading.pose[2])) < 5
         return unmoved and math.dist(reading.size[:2], self.size[:2]) < OTHER_BASE_MM and bool(reading.facing > 0)
 
-    def follow(self, reading: Reading, time_s: float, still: bool) -> None:
-        """Take in a reading. While the board is `still`, readings that agree are averaged."""
-        self._latest = reading
-        self._fallen_chance += 0.6 * (reading.kind[crops.FALLEN] / (1 - reading.doubt + 1e-9) - self._fallen_chance)
-        self._spread = self._spread + 0.5 * (reading.spread - self._spread)
+    def follow(self, reading: Reading, step: np.ndarray, variance: np.ndarray, time_s: float) -> None:
+        """Move by the step that odometry saw, then towards the reading: a Kalman filter in the base's own axes."""
+        chance = reading.kind[crops.FALLEN] / (1 - reading.doubt + 1e-9)
+        self._fallen_chance += 0.6 * (chance - self._fallen_chance)
         if not (self.fallen or reading.fallen):
             self._learn(reading, 1.0)
-        pose = self._fitted(reading)
-        while len(self._recent) > 1 and time_s - self._recent[1][0] >= MOTION_WINDOW_S:
+        self.pose = self.pose + step
+        forward = cmath.rect(1, math.radians(self.pose[2]))
+        (x_mm, y_mm, heading_deg), noise = self._fitted(reading), _noise(reading)
+        offset = complex(x_mm - self.pose[0], y_mm - self.pose[1]) / forward
+        surprise = np.array([offset.real, offset.imag, turn_deg(self.pose[2], heading_deg)])
+        # A reading far outside its own noise means that the odometry slipped.
+        self._variance += variance + np.maximum(surprise**2 / 16 - noise, 0)
+        gain = self._variance / (self._variance + noise)
+        self._variance *= 1 - gain
+        along, across, turn = (gain * surprise).tolist()
+        nudge = complex(along, across) * forward
+        self.pose += (nudge.real, nudge.imag, turn)
+        self._spread = self._spread + gain[[0, 0, 1, 1, 2, 2]].clip(0.05) * (reading.spread - self._spread)
+
+        self._velocity += 0.7 * (step[:2] / (time_s - self.seen_s) - self._velocity)
+        self._forward_mm += (complex(*step[:2]) / forward).real * (not self.fallen)
+        self._recent.append((time_s, self._recent[-1][1] + step[:2]))
+        while time_s - self._recent[1][0] >= MOTION_WINDOW_S:
             self._recent.popleft()
-        self._recent.append((time_s, pose))
-        step = np.array([*(pose[:2] - self.pose[:2]), turn_deg(self.pose[2], pose[2])])
-        if time_s > self.seen_s:
-            velocity = np.zeros(2) if still else step[:2] / (time_s - self.seen_s)
-            self._velocity += 0.5 * (velocity - self._velocity)
-            if not still and not self.fallen:
-                self._forward_mm += step[0] * math.cos(math.radians(pose[2])) + step[1] * math.sin(
-                    math.radians(pose[2])
-                )
-        agrees = still and math.hypot(*step[:2]) < self._still_mm and abs(step[2]) < 3
-        self._still_frames = min(self._still_frames + 1, 30) if agrees else 1
-        self.pose, self.seen_s = self.pose + step / self._still_frames, time_s
-        if self._front_evidence < -0.5 and not self.fallen:
-            self._turn_round()
+        self.latest, self.seen_s = reading, time_s
+        self._choose_front()
+
+    def line_up(self, attack_deg: float) -> None:
+        """He stands in a formation, in which most men face the way that their team attacks."""
+        self._facing_the_line = FACING_THE_LINE * math.cos(math.radians(self.pose[2] - attack_deg))
+        self._choose_front()
 
     def found_again(self, reading: Reading, time_s: float, handled: bool) -> None:
         """Take in a reading after a spell unseen. A man who was `handled` may have been pivoted, or swapped."""
@@ -126,7 +131,7 @@ class Track:
         if handled and not reading.fallen:
             if np.any(abs(reading.size - self._size.value)[:2] > OTHER_BASE_MM):
                 self._meet(reading)
-            self._facing, self._forward_mm = Average(), 0.0
+            self._facing, self._forward_mm, self._facing_the_line = Average(), 0.0, 0.0
             self._facing.add(reading.facing)
         elif backwards:
             reading = reading.turned_round()
@@ -139,7 +144,7 @@ class Track:
         error_mm = EDGE_BOUND * math.hypot(self._spread[:4].mean(), math.radians(self._spread[4]) * length / 6)
         doubts = {
             Doubt.IDENTITY: self.identity_in_doubt,
-            Doubt.FRONT: self._front_evidence < SURE_OF_FRONT,
+            Doubt.FRONT: self._front_evidence + min(self._facing_the_line, 1) < SURE_OF_FRONT,
             Doubt.FALLEN: 0.2 < self._fallen_chance < 0.8,
         }
         x_mm, y_mm, heading_deg = self.expected(time_s).tolist()
@@ -186,9 +191,18 @@ class Track:
         """Log odds from his looks and from the way he runs. Some bases run backwards, so running never settles it."""
         return float(self._facing.value) + min(max(self._forward_mm / 8, -2.5), 2.5)
 
-    def _turn_round(self) -> None:
-        facing, forward_mm = self._facing.value, self._forward_mm
-        self._meet(self._latest.turned_round())
-        self._facing, self._forward_mm = Average(), -forward_mm
+    def _choose_front(self) -> None:
+        if self.fallen or self._front_evidence + self._facing_the_line > -0.3:
+            return
+        facing, forward_mm, facing_the_line = self._facing.value, self._forward_mm, self._facing_the_line
+        self.latest = self.latest.turned_round()
+        self._meet(self.latest)
+        self._facing, self._forward_mm, self._facing_the_line = Average(), -forward_mm, -facing_the_line
         self._facing.add(-facing, 5.0)
         self.pose = self.pose + (0, 0, 180)
+
+
+def _noise(reading: Reading) -> np.ndarray:
+    """A reading's variance forwards, sideways and in heading."""
+    front, rear, left, right, heading, _ = (reading.spread**2).tolist()
+    return READING_NOISE * np.array([front * rear / (front + rear), left * right / (left + right), heading / 2])

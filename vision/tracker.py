@@ -18,8 +18,9 @@ from vision.hands import HandWatch
 from vision.lean import HeightGauge
 from vision.measurer import Measurer, Reading
 from vision.networks import model_folder
+from vision.odometry import align
 from vision.rest import RestWatch
-from vision.teams import teams_by_jersey
+from vision.teams import sort_into_teams
 from vision.track import Track
 
 FULL_SQUADS = 22
@@ -46,7 +47,7 @@ class Tracker:
         self._models = models or model_folder()
         self._tracks: list[Track] = []
         self._numbers = itertools.count()
-        self._running = False
+        self._running = self._mirrored = False
         self._hands_s = self._active_s = self._last_s = -math.inf
         self.recalibrate(calibration)
 
@@ -110,12 +111,18 @@ class Tracker:
         tracks = [track for track in self._tracks if track.in_play]
         if self._hands_s == time_s:
             tracks = [track for track in tracks if not self._hands.covers(track.pose[:2])]
+        if not tracks:
+            return
         expected = np.array([track.expected(time_s) for track in tracks])
-        readings = self._measurer.measure(picture, expected, twice=not self._running)
+        # The filter averages the frames, so looking in the mirror at every other one is as good as both looks at each.
+        self._mirrored = not self._mirrored
+        readings = self._measurer.measure(picture, expected, [self._mirrored])
         far_off = [index for index, reading in enumerate(readings) if _is_far(reading, expected[index])]
-        again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]))
+        again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]), [False])
         for index, reading in zip(far_off, again, strict=True):
             readings[index] = reading
+        before, poses = [track.latest for track in tracks], np.array([track.pose for track in tracks])
+        steps, variances = align(before, poses, readings, self._measurer.camera.position_mm)
         # When two tracks land on one base, it goes to the one that expected it there.
         taken: list[np.ndarray] = []
         for index in sorted(
@@ -128,7 +135,7 @@ class Tracker:
             if track.could_be(reading, time_s) and all(
                 math.dist(reading.pose[:2], each) > search.APART_MM for each in taken
             ):
-                track.follow(reading, time_s, still=not self._running)
+                track.follow(reading, steps[index], variances[index], time_s)
                 taken.append(reading.pose[:2])
 
     def _board_runs(self, time_s: float, hands: bool) -> bool:
@@ -181,9 +188,7 @@ class Tracker:
                 self._tracks.append(Track(next(self._numbers), reading, time_s))
                 self._active_s = time_s
         if not self._running or len(found) > len(pairs):
-            present = self._seen_at(time_s)
-            for track, team in zip(present, teams_by_jersey([each.jersey for each in present]), strict=True):
-                track.team = team
+            sort_into_teams(self._seen_at(time_s))
 
     def _is_newcomer(self, reading: Reading) -> bool:
         """A 23rd man is likelier to be print than any of the first 22."""
