@@ -17,6 +17,8 @@ from vision.tracker import Tracker
 from vision.video.frame import Frame
 
 _DRIFT_CHECK_S = 0.06
+_SETTLING_S = 0.4
+"""A bump and a new calibration shift every man a little. For this long that is not taken for a run."""
 _SUSPECT_SHIFT_MM = 1.0
 _LOST_ERROR_MM = 50.0
 
@@ -32,7 +34,8 @@ class Tracking:
     def __init__(self, calibration: Calibration, picture: np.ndarray | None = None) -> None:
         self._tracker = Tracker(calibration)
         self._watch = None if picture is None else DriftWatch(calibration, picture)
-        self._next_check_s = -math.inf
+        self._watched_height_mm = calibration.camera.position_mm[2]
+        self._next_check_s = self._settling_until_s = -math.inf
         self._last: Snapshot | None = None
         self.bump_frames: list[int] = []
         """The frames from which a new calibration holds."""
@@ -54,7 +57,10 @@ class Tracking:
             held = tuple(replace(player, status=Status.COASTING) for player in self._last.players)
             snapshot = replace(self._last, frame=frame.index, time_s=frame.time_s, players=held, hands=True)
         else:
-            snapshot = self._last = self._tracker.update(frame.picture, frame.index, frame.time_s)
+            snapshot = self._tracker.update(frame.picture, frame.index, frame.time_s)
+            if snapshot.running and frame.time_s < self._settling_until_s:
+                snapshot = replace(snapshot, running=False, hands=True)
+            self._last = snapshot
         # In a run the gaps between bases still hold, but not their distances from any line.
         return replace(snapshot, calibration_error_mm=snapshot.calibration_error_mm + doubt_mm)
 
@@ -62,11 +68,20 @@ class Tracking:
         self._watch = self._watch or DriftWatch(self.calibration, frame.picture)
         self.drift = self._watch.update(frame.picture)
         if self.drift.state == "refitted":
-            self.bump_frames.append(frame.index)
-            self._before_bumps.append(self.calibration)
-            self._tracker.recalibrate(self.drift.calibration)
+            self._adopt(self.drift.calibration, frame)
         is_calm = self.drift.state == "steady" and not _doubt_mm(self.drift)
         self._next_check_s = frame.time_s + (_DRIFT_CHECK_S if is_calm else 0)
+
+    def _adopt(self, refitted: Calibration, frame: Frame) -> None:
+        self.bump_frames.append(frame.index)
+        self._before_bumps.append(self.calibration)
+        # The watch knows how the height changed, but not what the tracker has learnt of it from the figures.
+        height_mm = refitted.camera.position_mm[2]
+        rise, self._watched_height_mm = height_mm / self._watched_height_mm, height_mm
+        error = self.calibration.height_error + abs(rise - 1)
+        self._tracker.recalibrate(refitted.with_height(self.calibration.camera.position_mm[2] * rise, error))
+        if self._last is not None and not self._last.running:
+            self._settling_until_s = frame.time_s + _SETTLING_S
 
 
 def _doubt_mm(drift: Drift) -> float:
