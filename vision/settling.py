@@ -10,6 +10,7 @@ import numpy as np
 
 from adjudicator.snapshot import Doubt, Player, Snapshot, Status
 from vision.angles import turn_deg
+from vision.base_models import pooled_sizes
 from vision.switch import board_switch
 from vision.track import OTHER_BASE_MM
 
@@ -27,12 +28,13 @@ def settle(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
             paths[player.id][index] = player
     running = board_switch(snapshots)
     players: list[list[Player]] = [[] for _ in snapshots]
-    for path in paths.values():
-        if _is_fleeting(path, snapshots):
-            continue
+    lasting = [path for path in paths.values() if _measured(path) and not _is_fleeting(path, snapshots)]
+    for path in lasting:
         _carry_back_his_figure(path, snapshots)
         _bridge_gaps(path, snapshots)
         _hold_still(path, snapshots, running)
+    _pool_sizes(lasting)
+    for path in lasting:
         for index, player in path.items():
             players[index].append(player)
     return [
@@ -47,8 +49,6 @@ def _measured(path: Path) -> list[int]:
 def _is_fleeting(path: Path, snapshots: Sequence[Snapshot]) -> bool:
     """Seen for a moment and then lost: a trick of the light."""
     seen = _measured(path)
-    if not seen:
-        return False
     life_s = snapshots[seen[-1]].time_s - snapshots[seen[0]].time_s
     return life_s < LEAST_LIFE_S < snapshots[-1].time_s - snapshots[seen[-1]].time_s and not snapshots[seen[-1]].hands
 
@@ -80,6 +80,24 @@ def _carry_back_his_figure(path: Path, snapshots: Sequence[Snapshot]) -> None:
                 doubts=player.doubts - {Doubt.FRONT} | known.doubts & {Doubt.FRONT},
             )
         later_heading, handled = player.heading_deg, False
+
+
+def _pool_sizes(paths: list[Path]) -> None:
+    errors_mm: dict[tuple[int, float], list[float]] = defaultdict(list)
+    figures: dict[tuple[int, float], Player] = {}
+    for player in (each for path in paths for each in path.values() if _is_sized(each)):
+        figures[player.id, player.length_mm] = player
+        errors_mm[player.id, player.length_mm].append(player.error_mm)
+    pooled = pooled_sizes(list(figures.values()), [float(np.percentile(each, 30)) for each in errors_mm.values()])
+    sizes = dict(zip(figures, pooled.tolist(), strict=True))
+    for path in paths:
+        for index, player in path.items():
+            if size := sizes.get((player.id, player.length_mm)):
+                path[index] = replace(player, length_mm=size[0], width_mm=size[1], nose_mm=size[2])
+
+
+def _is_sized(player: Player) -> bool:
+    return player.status is Status.MEASURED and not player.fallen
 
 
 def _is_other_base(player: Player, other: Player) -> bool:

@@ -9,25 +9,24 @@ import numpy as np
 from adjudicator.snapshot import Snapshot, Status
 
 LAG_S = 0.15
-SHORTEST_PAUSE_S = 0.15
+SHORTEST_PAUSE_S = 0.09
 SHORTEST_RUN_S = 0.12
 
 
 def board_switch(snapshots: Sequence[Snapshot]) -> list[bool]:
     """Whether the board is on in each snapshot."""
     times = np.array([each.time_s for each in snapshots])
-    running = np.array([each.running for each in snapshots], bool)
+    running, previous_stop = np.zeros(len(times), bool), 1
+    for start, stop in _stretches(np.array([each.running for each in snapshots], bool), True):
+        earliest = min(max(previous_stop, int(np.searchsorted(times, times[start] - LAG_S))), stop - 1)
+        steps = np.array([_step_mm(snapshots[max(index - 1, 0)], snapshots[index]) for index in range(earliest, stop)])
+        active = earliest + np.flatnonzero(steps >= 0.4 * np.percentile(steps[max(start - earliest, 0) :], 40))
+        running[min(start, active[0]) : stop if stop == len(times) else active[-1] + 1] = True
+        previous_stop = stop
     for state, shortest_s in ((False, SHORTEST_PAUSE_S), (True, SHORTEST_RUN_S)):
         for start, stop in _stretches(running, state):
             if start > 0 and stop < len(times) and times[stop] - times[start] < shortest_s:
                 running[start:stop] = not state
-    for start, stop in _stretches(running, True):
-        earliest = max(1, int(np.searchsorted(times, times[start] - LAG_S)))
-        steps = np.array([_step_mm(*snapshots[index - 1 : index + 1]) for index in range(earliest, stop)])
-        if len(steps):
-            active = earliest + np.flatnonzero(steps >= 0.4 * np.percentile(steps, 40))
-            running[earliest:stop] = False
-            running[min(start, active[0]) : stop if stop == len(times) else active[-1] + 1] = True
     return running.tolist()
 
 

@@ -17,7 +17,8 @@ REACH_BOUND = 2.8
 """From the network's spreads to 95% bounds, as measured on simulated styles that it was not trained on."""
 TOP_SPEED_MM_S = 300.0
 STILL_MM = 0.2
-READING_NOISE = float(__import__("os").environ.get("RN", 3.0))
+READING_NOISE = 3.0
+"""From squared spreads to variance, allowing for neighbouring frames erring alike."""
 MOTION_WINDOW_S = 0.06
 SURE_OF_FRONT = 2.0
 FACING_THE_LINE = 2.0
