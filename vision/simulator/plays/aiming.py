@@ -15,7 +15,8 @@ Target = tuple[float, float, float]
 
 def front(rng: np.random.Generator, man: Man) -> Target:
     normal = rng.uniform(-0.8, 0.8)
-    return *farthest_point(man.outline, man.heading_rad + normal), normal
+    forward_mm, left_mm = farthest_point(man.outline, man.heading_rad + normal)
+    return forward_mm, left_mm, normal
 
 
 def side(rng: np.random.Generator, man: Man) -> Target:

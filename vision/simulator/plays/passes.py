@@ -80,7 +80,8 @@ def incomplete(take: Take) -> SimulatedPlay:
     _drop_back(take, line_up(take), take.rng.uniform(0.7, 1.1))
     receiver = _open_man(take, Team.OFFENSE, Role.END, Role.RECEIVER)
     take.announce(Stop(Outcome.INCOMPLETE))
-    take.handle(Chore(None, Prop("foam_ball", *receiver.point(0, 16).tolist(), take.rng.uniform(0, 180))))
+    x_mm, y_mm = receiver.point(0, 16).tolist()
+    take.handle(Chore(None, Prop("foam_ball", x_mm, y_mm, take.rng.uniform(0, 180))))
     return take.without_result()
 
 

@@ -13,6 +13,7 @@ from vision.simulator.plays.acts import Chore, Fall, Handling, Moment, Pause, Ru
 from vision.simulator.plays.men import Man, Miscast, Role, steps_in
 from vision.simulator.plays.outlines import gap
 from vision.simulator.plays.physics import STEPS_PER_S, advance
+from vision.simulator.props import Prop
 
 _LYING_FIGURE_MM = (13.0, 32.0)
 """The ground that a lying figure covers: along his base, and away from it."""
@@ -61,9 +62,11 @@ class Scene:
 
     def set_up(self, layout: Moment) -> None:
         """Four hands clear the field and put down a new layout."""
-        if self.now.men:
-            self.handle([Chore(thing, None) for thing in (*self.now.men, *self.now.props)], 0.1, hands_each=2)
-        self.handle([Chore(None, thing) for thing in (*layout.props, *layout.men)], 0.22, hands_each=2)
+        old: list[Man | Prop] = [*self.now.men, *self.now.props]
+        new: list[Man | Prop] = [*layout.props, *layout.men]
+        if old:
+            self.handle([Chore(thing, None) for thing in old], 0.1, hands_each=2)
+        self.handle([Chore(None, thing) for thing in new], 0.22, hands_each=2)
 
     def try_run(self, seconds: float) -> Run:
         """What the board would do if it were switched on now. `add` makes it happen."""
