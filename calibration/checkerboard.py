@@ -69,7 +69,7 @@ def _solve(views: list[np.ndarray], inner_corners: tuple[int, int], size: tuple[
     seen_px = np.linalg.norm(np.concatenate(views) - lens.centre_px, axis=1).max()
     k1, k2 = _as_division_model(distortion.ravel().astype(float), focal_px, float(seen_px), lens.half_diagonal_px)
     # Paper is never quite flat, which no residual shows.
-    return LensProfile(Lens(size, lens.centre_px, k1, k2), focal_px, float(np.hypot(focal_error, 0.005)), error_px)
+    return LensProfile(Lens(size, lens.centre_px, k1, k2), focal_px, float(np.hypot(focal_error, 0.01)), error_px)
 
 
 def _steepest_lean(views: list[np.ndarray], squares: np.ndarray) -> float:

@@ -41,6 +41,7 @@ class _Episode:
     """What has happened since the lines were last in their place."""
 
     frames: int = 0
+    last_shift_mm: float = 0.0
     frames_still: int = 0
     failed_searches: int = 0
     next_search_frame: int = 0
@@ -55,15 +56,12 @@ class DriftWatch:
         self._calibration = calibration
         self._gauge = Gauge(calibration, picture_bgr)
         self._tolerance_mm = max(TOLERANCE_MM, _LEAST_TOLERANCE_PX * pixel_mm(calibration.camera, calibration.board))
-        self._last_profiles = self._gauge.read(picture_bgr)
         self._episode = _Episode()
 
     def update(self, picture_bgr: Picture) -> Drift:
         """Takes a few milliseconds, except on a frame in which the field is searched for."""
-        profiles, last_profiles = self._gauge.read(picture_bgr), self._last_profiles
-        self._last_profiles = profiles
         same_size = picture_bgr.shape[1::-1] == self._calibration.camera.picture_size
-        measured_mm = self._gauge.shift_mm(profiles) if same_size else None
+        measured_mm = self._gauge.shift_mm(picture_bgr) if same_size else None
         shift_mm = OUT_OF_REACH_MM if measured_mm is None else measured_mm
         if shift_mm < self._tolerance_mm:
             self._episode = _Episode()
@@ -71,10 +69,11 @@ class DriftWatch:
 
         episode = self._episode
         episode.frames += 1
+        # Lines that are out of reach always count as still: only a search can tell more.
+        is_still = abs(shift_mm - episode.last_shift_mm) < self._tolerance_mm
+        episode.last_shift_mm = shift_mm
         if episode.frames < _FRAMES_TO_NOTICE:
             return Drift("steady", self._calibration, shift_mm)
-        # Cuts that have lost their lines cannot tell whether the picture is still: only a search can.
-        is_still = measured_mm is None or self._gauge.are_alike(profiles, last_profiles)
         episode.frames_still = episode.frames_still + 1 if is_still else 0
         if episode.frames_still >= _FRAMES_TO_SETTLE and episode.frames >= episode.next_search_frame:
             try:

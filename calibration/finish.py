@@ -51,7 +51,7 @@ def finish(camera: Camera, error_px: float, known: Known, paint: Plane | None) -
         )
 
     if paint is None:
-        notes.append("The printed lines could not be matched, so everything rests on the four corners as given.")
+        notes.append("No printed lines were matched: all rests on the four corners, and a bump may go unseen.")
     else:
         board = _with_markings(paint, camera, board)
     error_mm = error_px * pixel_mm(camera, board)

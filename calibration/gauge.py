@@ -13,6 +13,7 @@ from calibration.result import Calibration
 from calibration.sampling import Mask, Picture, grid, peak_positions, sample
 
 _STATIONS = 12  # cuts on each 10-yard line
+_FEWEST_CUTS = 16
 _REACH, _HALF_CUT = 8, 12  # in steps of a fifteenth of a yard
 _LUMA_BGR = np.array([0.114, 0.587, 0.299], np.float32)
 
@@ -39,30 +40,29 @@ class Gauge:
         middle_mm = np.array([board.length_mm, board.width_mm]) / 2
         self._corners_mm = board.corners_mm - middle_mm
         self._places_mm = np.concatenate([group[0] for group in groups]) - middle_mm
-        reference = self.read(picture_bgr)[:, _REACH:-_REACH]
-        contrast = np.ptp(reference, axis=1)
-        self._usable = camera.lens.shows(self._px[:, 1, len(offsets_px) // 2], 2) & (
-            contrast > 0.2 * np.median(contrast)
-        )
-        self._reference = _unit(reference)
+        strands = self._strands(picture_bgr)[..., _REACH:-_REACH]
+        # A line looks the same on both flanks of its cut. Noise does not, nor does a figure that stands on it.
+        is_line = np.sum(_unit(strands[:, 0]) * _unit(strands[:, -1]), axis=1) > 0.7
+        self._usable = is_line & camera.lens.shows(camera.project(self._places_mm + middle_mm), 2)
+        self._reference = _unit(in_light(strands.mean(axis=1)))
+        sets = self._usable & self._is_sideline, self._usable & ~self._is_sideline
+        self._witnesses = [cuts for cuts in sets if cuts.sum() >= _FEWEST_CUTS]
 
-    def read(self, picture_bgr: Picture) -> np.ndarray:
-        return in_light(sample(picture_bgr, self._px).mean(axis=1) @ _LUMA_BGR)
+    def _strands(self, picture_bgr: Picture) -> np.ndarray:
+        return sample(picture_bgr, self._px) @ _LUMA_BGR
 
-    def shift_mm(self, profiles: np.ndarray) -> float | None:
+    def shift_mm(self, picture_bgr: Picture) -> float | None:
         """How far the field's corners have moved. None when the lines are no longer near where they were."""
+        if not self._witnesses:
+            return 0.0  # a calibration from corners alone, whose note says that bumps may go unseen
+        profiles = in_light(self._strands(picture_bgr).mean(axis=1))
         windows = np.lib.stride_tricks.sliding_window_view(profiles, self._reference.shape[1], axis=1)
         likeness = np.einsum("csi,ci->cs", _unit(windows), self._reference)
         steps = peak_positions(likeness) - _REACH
         matched = self._usable & (likeness.max(axis=1) > 0.6) & (np.abs(steps) < _REACH - 1)
-        groups = (self._is_sideline, ~self._is_sideline)
-        if any(matched[group].sum() < max(0.25 * self._usable[group].sum(), 4) for group in groups):
+        if any(matched[cuts].mean() < 0.25 for cuts in self._witnesses):
             return None
         return None if self._has_slipped_a_line(matched) else self._rigid_shift_mm(steps * self._steps_mm, matched)
-
-    @staticmethod
-    def are_alike(profiles: np.ndarray, others: np.ndarray) -> bool:
-        return bool(np.median(np.sum(_unit(profiles) * _unit(others), axis=1)) > 0.97)
 
     def _has_slipped_a_line(self, matched: Mask) -> bool:
         """A slide of just five yards puts every line on its neighbour, except for one goal line."""

@@ -55,6 +55,16 @@ def test_a_bump_is_noticed_and_the_field_found_again(shift_mm, turn_deg, calibra
     assert found.camera.position_mm[2] == pytest.approx(calibration.camera.position_mm[2], rel=0.01)
 
 
+def test_a_board_that_is_still_sliding_is_not_fitted(calibration, picture):
+    sliding = [np.roll(picture, shift_px, axis=1) for shift_px in (2, 4, 2, 4, 2, 4, 2, 4)]
+    assert set(states(DriftWatch(calibration, picture), sliding)[2:]) == {"moving"}
+
+
+def test_noise_is_no_bump_when_there_are_only_corners(calibration):
+    first, *later = (with_noise(np.full((540, 960, 3), 90), 3, seed) for seed in range(6))
+    assert set(states(DriftWatch(calibration, first), later)) == {"steady"}
+
+
 def test_a_covered_lens_is_reported_until_the_view_is_back(calibration, picture):
     watch = DriftWatch(calibration, picture)
     assert states(watch, [np.zeros_like(picture)] * 8)[-1] == "lost"
