@@ -65,14 +65,20 @@ class Follower:
                 break
             if ending:
                 self._doubt = self._doubt or f"it may be that earlier {ending.claim} ({ending.finding.reason})"
-            stop = stop or self._unlisted_stop(is_last)
+            stop = stop or self._unlisted_stop(is_last, was_in_the_air=passer is None)
             ending = self._judge_stop(scene, stop, is_last) if stills else None
             if ending or is_last:
                 break
             after = last_still(stills) or snapshots[runs[number + 1].start]
-            named = self.held.holder if self.held else self.throw.carrier if self.throw else None
-            self.rulings += pivots_at_stop(scene, after, stop.outcome if stop else None, passer, named)
+            self.rulings += pivots_at_stop(scene, after, stop.outcome if stop else None, passer, self._named)
         return self._result(scene, ending or self._still_live(scene))
+
+    @property
+    def _named(self) -> int | None:
+        """Who has the ball, or is meant to get it."""
+        if self.throw:
+            return self.throw.carrier
+        return self.held.holder if self.held else None
 
     def _judge_run(self, scene: Scene, stop: Stop | None) -> tuple[Event | None, bool]:
         """The run's ending if it may have had one, and whether the play is surely over."""
@@ -122,10 +128,12 @@ class Follower:
         ball = self.play.ball_mm
         return [] if ball is None else loose_ball.onside_kick(scene, ball)
 
-    def _unlisted_stop(self, is_last: bool) -> Stop | None:
-        """After a kick's flight the returner takes over unasked. What a QB did at his stop has to be told."""
+    def _unlisted_stop(self, is_last: bool, was_in_the_air: bool) -> Stop | None:
+        """A return or a catch that the camera saw goes without saying. What a QB did at his stop has to be told."""
         if self.held is None and self.throw is None and self.play.call is not Call.ONSIDE:
             return Stop(Outcome.RETURN)
+        if self.held and was_in_the_air:
+            return Stop(Outcome.CATCH if self.held.manner is Manner.CATCH else Outcome.INTERCEPTION)
         if self.held and self.held.manner is Manner.QUARTERBACK and not is_last:
             self._need("Say what the QB did at the stop: keep, pitch or pass.", "what he did at the stop was not given")
         return None

@@ -77,9 +77,9 @@ def _knocks(approach: Approach) -> tuple[Flags, Flags]:
     closing = closing_mm_s > _LEAST_CLOSING_MM_S
     gap_errors = approach.least_mm / np.maximum(approach.errors_mm, 0.1)
     falls = np.logical_or(*(np.diff(one.fallen, prepend=one.fallen[0]) for one in (approach.first, approach.second)))
-    falls_next = windows(falls, 0, motion.ahead).any(axis=1)
+    falls_next = _any_near(falls, 0, motion.ahead)
     # A course cannot be taken across the start of the run, its end, or a fall.
-    testable = ~windows(falls, motion.before, 0).any(axis=1)
+    testable = ~_any_near(falls, motion.before, 0)
     testable[:3] = False
     testable[max(len(run) - motion.ahead - (motion.frames_in(_SWITCH_S, 1) if run.finished else 0), 0) :] = False
 
@@ -137,4 +137,8 @@ def _pushing(approach: Approach) -> Flags:
     # Two bases that pass on parallel courses keep their gap too.
     begins = level & (travel_mm >= _PUSHING_TRAVEL_MM) & (sliding_mm < _SLIDING_MM)
     begins[max(len(begins) - span, 0) :] = False
-    return windows(begins, span, 0).any(axis=1)
+    return _any_near(begins, span, 0)
+
+
+def _any_near(flags: Flags, before: int, after: int) -> Flags:
+    return np.asarray(windows(flags, before, after).any(axis=1))

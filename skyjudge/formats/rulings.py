@@ -6,22 +6,17 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from adjudicator.ruling import Judgement, Ruling
+from adjudicator.ruling import Judgement
 from calibration.errors import SkyjudgeError
 from skyjudge.formats.text import writing
 
 VERSION = 1
 
 _JUDGEMENT = TypeAdapter(Judgement)
-_RULING = TypeAdapter(Ruling)
 
 
 def judgement_to_json(judgement: Judgement) -> dict[str, Any]:
     return {"version": VERSION, **_rounded(_JUDGEMENT.dump_python(judgement, mode="json"))}
-
-
-def ruling_to_json(ruling: Ruling) -> dict[str, Any]:
-    return _rounded(_RULING.dump_python(ruling, mode="json"))
 
 
 def judgement_from_json(data: dict[str, Any]) -> Judgement:

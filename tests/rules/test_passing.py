@@ -124,6 +124,12 @@ def test_the_named_interceptor_returns_a_stick_pass():
     assert (result.kind, result.carrier, result.turnover) == ("tackle", SAFETY, True)
 
 
+def test_an_interceptor_whom_the_camera_saw_may_be_pivoted():
+    board = pivoted(at_the_stop(safety=(640, 60)).run(20, {SAFETY: (-40, 0)}).still(), SAFETY).still().run(10)
+    judgement = after(board, THROW)
+    assert (calls(judgement, "pivot"), calls(judgement, "illegal_pivot")) == ([("pivot", "yes", (SAFETY,))], [])
+
+
 def test_a_receiver_who_has_gone_past_the_ball_cannot_catch_it():
     board = at_the_stop().run(40, {FLANKER: (120, 30)}).run(20, {FLANKER: (-30, -30)})
     assert ending(after(board, THROW)) == ("incomplete", "yes")
