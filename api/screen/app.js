@@ -1,6 +1,7 @@
 // The referee's page.
 
 import { newestPicture } from "./live/feed.js";
+import { rememberTable } from "./live/taps.js";
 import { LiveView } from "./live/view.js";
 import { openMenu } from "./menu.js";
 import { badge, button } from "./parts/controls.js";
@@ -16,6 +17,7 @@ function render() {
   show(notice, outage(link));
   main.inert = link.status !== "connected";
   if (!link.table) return;
+  rememberTable(link.table);
   document.title = `${link.table.game.score} · skyjudge`;
   const menu = button("Menu", openMenu, { icon: "menu", bare: true, look: "quiet", key: "M" });
   show(header, h("h1.brand", "sky", h("b", "judge")), scorebug(link), h(".health", health()), menu);
@@ -30,6 +32,11 @@ function health() {
   if (camera.state === "live") return [badge("good", `Live ${Math.round(camera.fps)} fps`, "camera"), watching];
   return [camera.state === "none" ? badge("plain", "No camera") : badge("bad", `Camera ${camera.state}`), watching];
 }
+
+// Browsers grant this only on the table's own computer or over HTTPS. Elsewhere the device's own setting decides.
+const keepScreenOn = () => navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", keepScreenOn);
+keepScreenOn();
 
 link.onChange = render;
 link.onPicture = newestPicture;

@@ -12,6 +12,7 @@ const DECISIONS = {
   accepted: ["good", "Accepted"],
   overridden: ["doubt", "Overridden"],
   voided: ["plain", "Voided"],
+  entered: ["plain", "By hand"],
   unruled: ["plain", "No ruling"],
 };
 

@@ -36,6 +36,11 @@ export function openOffers(title, offers) {
   );
 }
 
+/** For a play that has no ruling yet, of which the game knows nothing. */
+export function voidButton() {
+  return offerButton({ label: "Void the play", action: { type: "void" }, needs: [] }, { key: "V" });
+}
+
 /** What can be done with the camera's ruling. */
 export function decisionButtons() {
   const find = (type) => link.table.game.offers.find(({ action }) => action.type === type);

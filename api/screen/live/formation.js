@@ -2,8 +2,8 @@
 
 import { millimetres, titleOf } from "../parts/words.js";
 import { centreOf } from "../picture/bases.js";
-import { distance } from "../picture/gestures.js";
-import { drawRing } from "../picture/marks.js";
+import { directionFrom } from "../picture/points.js";
+import { drawRings } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
 
 const MOST_MARKED = 4;
@@ -13,7 +13,8 @@ const LINE_CHECKS = ["offside", "over_line"];
 /** Faults first, then what is too close to call. Nothing is a fault while hands are still moving men. */
 export function troubles(formation) {
   if (formation?.verdict === "setting_up") return [];
-  const withVerdict = (wanted) => formation?.rulings.filter(({ verdict }) => verdict === wanted) ?? [];
+  const withVerdict = (wanted) =>
+    formation?.rulings.filter(({ kind, verdict }) => verdict === wanted && kind !== "pivot") ?? [];
   return [...withVerdict("yes"), ...withVerdict("too_close")];
 }
 
@@ -32,25 +33,17 @@ export function formationPrompt(formation) {
 }
 
 export function drawTroubles(pen, men, formation) {
-  for (const ruling of troubles(formation).slice(0, MOST_MARKED)) {
-    const man = men.find(({ id }) => id === ruling.players[0]);
-    if (!man) continue;
-    const fault = ruling.verdict === "yes";
-    const ink = fault ? INKS.bad : INKS.doubt;
+  const marked = troubles(formation).map((ruling) => ({ ruling, man: men.find(({ id }) => id === ruling.players[0]) }));
+  for (const { ruling, man } of marked.filter(({ man }) => man).slice(0, MOST_MARKED)) {
+    const style = ruling.verdict === "yes" ? { ink: INKS.bad } : { ink: INKS.doubt, dash: [4, 6] };
     const words = kindWords(ruling).toUpperCase();
-    if (!ruling.move_mm) {
-      drawRing(pen, man, { ink, words, dash: fault ? [] : [4, 6] });
-      continue;
-    }
+    drawRings(pen, [{ man, ...style, words: !ruling.move_mm && words }]);
+    if (!ruling.move_mm) continue;
     // The move itself is a few pixels long, so the arrow shows only its direction.
-    const along = (reachMm) =>
-      centreOf(man).map((at, axis) => at + (ruling.move_mm[axis] * reachMm) / Math.hypot(...ruling.move_mm));
-    const [from, to] = ARROW_MM.map((reachMm) => pen.at(along(reachMm)));
-    drawRing(pen, man, { ink, dash: fault ? [] : [4, 6] });
-    pen.arrow(from, to, ink);
-    pen.tag(to, `${words} · move ${moveWords(ruling)}`, ink, {
-      away: to.map((at, axis) => (at - from[axis]) / distance(from, to)),
-    });
+    const heading = ruling.move_mm.map((part) => part / Math.hypot(...ruling.move_mm));
+    const [from, to] = ARROW_MM.map((mm) => pen.at(centreOf(man).map((at, axis) => at + heading[axis] * mm)));
+    pen.arrow(from, to, style.ink);
+    pen.tag(to, `${words} · move ${moveWords(ruling)}`, style.ink, { away: directionFrom(from, to) });
   }
 }
 
@@ -73,5 +66,5 @@ function kindWords({ kind, verdict }) {
 }
 
 function moveWords({ move_mm: moveMm }) {
-  return millimetres(Math.ceil(Math.hypot(...moveMm) * 2) / 2);
+  return millimetres(Math.ceil(Math.hypot(...moveMm)), 0);
 }

@@ -23,7 +23,7 @@ export function curtain({ camera, faults }, referee) {
     { role: "alert" },
     icon("camera"),
     h("h2", CAMERA[camera.state]),
-    fault && h("p", fault.text),
+    fault && camera.state !== "none" && h("p", fault.text),
     referee && [
       h("p.soft", "The game goes on: results can be entered by hand."),
       button("Set up the camera", openSetup),

@@ -19,13 +19,14 @@ export function drawLive(pen, picture, table) {
   drawGameLines(pen, table);
   for (const man of men) drawBase(pen, man);
   if (play) drawRoles(pen, men, play.rings);
-  if (play?.ball_mm) drawBall(pen, play.ball_mm);
+  if (play?.ball_mm && !("carrier" in play.rings)) drawBall(pen, play.ball_mm);
   if (play?.stop && !game.state.pending?.outcome) drawStop(pen, men, play);
   if (formation && !game.state.pending && (!play || play.phase === "set")) {
     drawTroubles(pen, men, formation);
     if (shown.margins) drawMargins(pen, men, formation, game.state.los_yd * pen.projection.yardMm);
   }
-  if (sample?.tap_px && link.mayAct) drawHint(pen, pen.stage.toPoint(sample.tap_px));
+  const mayTap = link.mayAct && (sample?.waiting === "carrier" || taps.question?.onMan);
+  if (mayTap && sample?.tap_px) drawHint(pen, pen.stage.toPoint(sample.tap_px));
 }
 
 function drawGameLines(pen, { game, guide, neutral_zone_yd: zoneYd }) {
@@ -56,8 +57,9 @@ function drawStop(pen, men, { stop, rings }) {
   for (const man of men) {
     const receiver = stop.receivers.find(({ player }) => player === man.id);
     const verdict = receiver?.[asked === "pitch" ? "pitch_ok" : "pass_ok"] ?? "no";
-    if (verdict !== "no" && (man.id === rings.receiver || (asked === "sticks" && receiver.engaged !== "yes"))) {
-      drawStick(pen, man, receiver.stick_mm, man.id === rings.receiver);
+    const isOpen = verdict !== "no" && receiver.engaged !== "yes";
+    if (receiver && (man.id === rings.receiver || (asked === "sticks" && isOpen))) {
+      drawStick(pen, man, receiver.stick_mm, receiver.stick_mm < stop.pitch_mm);
     }
     if ((stop.engaged[man.id] ?? "no") !== "no") {
       pen.stroke(pen.circle(centreOf(man), 2), INKS.doubt, { width: 3 });
@@ -68,12 +70,14 @@ function drawStop(pen, men, { stop, rings }) {
   }
 }
 
-function drawStick(pen, man, stickMm, named) {
-  const reach = pen.circle(fromCentre(man, man.length_mm / 2), stickMm);
-  pen.stroke(reach, INKS.plain, { width: named ? 2 : 1.5, dash: [3, 7] });
-  if (!named) return;
-  const stick = [0, stickMm].map((mm) => pen.at(fromCentre(man, man.length_mm / 2 + mm)));
-  pen.stroke(stick, INKS.plain, { width: 3 });
+/** The stick laid straight ahead of his nose, and the circle that it reaches in any direction. */
+function drawStick(pen, man, stickMm, isRed) {
+  const ink = isRed ? INKS.bad : INKS.plain;
+  const [nose, end] = [0, stickMm].map((mm) => fromCentre(man, man.length_mm / 2 + mm));
+  const reach = pen.circle(nose, stickMm);
+  pen.fill(reach, `${ink}18`);
+  pen.stroke(reach, ink, { dash: [5, 7] });
+  pen.stroke([pen.at(nose), pen.at(end)], ink, { width: 4 });
 }
 
 function drawHint(pen, point) {

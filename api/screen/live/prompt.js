@@ -1,6 +1,7 @@
-// What the referee should see and do now: `{tone, status, headline, detail, buttons}`, for the band under the picture.
+// What the referee should see and do now, for the band under the picture.
+// A prompt has `tone`, `status` and `headline`, and may have `margin`, `detail` (sentences), `advice` and `buttons`.
 
-import { decisionButtons, offerButton, offersIn, timeIsUp } from "../game/offers.js";
+import { decisionButtons, offerButton, offersIn, timeIsUp, voidButton } from "../game/offers.js";
 import { openNewGame, openToss } from "../game/start.js";
 import { button } from "../parts/controls.js";
 import { post } from "../parts/http.js";
@@ -8,7 +9,7 @@ import { capital, titleOf, withError } from "../parts/words.js";
 import { openReplay } from "../replay/view.js";
 import { link } from "../session.js";
 import { formationPrompt, troubles } from "./formation.js";
-import { stopButtons, throwButtons } from "./stops.js";
+import { openStopChoices, stopButtons, throwButtons } from "./stops.js";
 import { ask, chooseFromList, KICKS, nameOf, SNAPS, taps } from "./taps.js";
 
 export function promptNow(table) {
@@ -32,34 +33,45 @@ function questionPrompt({ headline, detail, buttons, onMan }) {
 }
 
 function rulingPrompt({ game, play, guide }) {
-  const { sure, play_id: playId } = game.state.pending;
+  const { sure, play_id: playId, outcome, text } = game.state.pending;
   const result = play?.judgement?.result;
-  const measured =
-    result?.error_mm != null && result.margin_mm !== null && `margin ${withError(result.margin_mm, result.error_mm)}`;
-  const flags = play?.judgement?.rulings.filter(({ flag, verdict }) => flag && verdict !== "no") ?? [];
-  const mayGoOn = play?.phase === "stopped";
+  const ending = outcome ? titleOf(outcome.foul ?? outcome.how ?? outcome.type) : "No call";
+  const following = game.next_situation ?? "";
+  const title =
+    sure && following.startsWith(ending) ? following : `${ending}${sure || !outcome ? "." : "?"} ${following}`;
+  const next = play?.phase === "stopped" ? "If play goes on, switch the board on again." : outcome && guide?.text;
   return {
     tone: sure ? "good" : "doubt",
-    status: [sure ? "Ruling" : "Too close to call", measured].filter(Boolean).join(" · "),
-    headline: game.proposal,
-    detail: [
-      ...flags.map(({ text }) => `Flag: ${text}`),
-      mayGoOn ? "If play goes on, switch the board on again." : guide?.text,
-    ].join(" "),
+    status: sure ? "Ruling" : outcome ? "Too close to call" : "The referee decides",
+    margin: result?.margin_mm != null && result.error_mm !== null && withError(result.margin_mm, result.error_mm),
+    headline: title,
+    detail: [text, ...flagsOf(play)],
+    advice: next,
     buttons: [button("Replay", () => openReplay(playId), { icon: "replay", key: "R" }), decisionButtons()],
   };
 }
 
+function flagsOf(play) {
+  const flags = play?.judgement?.rulings.filter(({ flag, verdict }) => flag && verdict !== "no") ?? [];
+  return flags.map(({ text }) => `Flag: ${text}`);
+}
+
 function playPrompt(table) {
   const { play, game } = table;
-  const voiding = offerButton({ label: "Void the play", action: { type: "void" }, needs: [] }, { key: "V" });
+  const voiding = voidButton();
   const result = play.judgement?.result;
   if (play.phase === "set") return setPrompt(table, voiding);
   if (play.phase === "stopped") return stopPrompt(play, game);
   if (play.phase !== "running")
     return { tone: "info", status: "Board off", headline: "Measuring every frame", buttons: [] };
   if (!result || result.kind === "no_call")
-    return { tone: "info", status: "Board on", headline: "The play is live", buttons: [voiding] };
+    return {
+      tone: "info",
+      status: "Board on",
+      headline: "The play is live",
+      detail: flagsOf(play),
+      buttons: [voiding],
+    };
   const sure = result.verdict === "yes";
   return {
     tone: sure ? "good" : "doubt",
@@ -84,23 +96,33 @@ function setPrompt({ play, formation, game }, voiding) {
 }
 
 function stopPrompt(play, game) {
-  const stop = { tone: "info", status: "Board off · the play is live" };
-  if (play.stops.at(-1) === "throw" && play.stop?.outcomes.includes("throw")) {
-    const detail = play.ball_mm
-      ? "Switch the board on. The first base to touch it decides."
-      : "The camera has not found the ball.";
-    return { ...stop, headline: `Stick pass to ${nameOf(play.rings.receiver)}`, detail, buttons: throwButtons(play) };
+  const entered = play.stop?.entered;
+  const status = "Board off · the play is live";
+  const change = button("Change", () => openStopChoices(play), { key: "W" });
+  if (entered === "throw") {
+    return {
+      tone: play.ball_mm ? "good" : "info",
+      status,
+      headline: `Stick pass to ${nameOf(play.rings.receiver)}`,
+      detail: play.ball_mm
+        ? "Switch the board on. The first base to touch the ball decides."
+        : "Place the magnet ball on the circle.",
+      buttons: [change, throwButtons(play)],
+    };
+  }
+  if (entered) {
+    const headline = `${titleOf(entered)}: ${nameOf(play.rings.carrier)} has the ball`;
+    const advice = procedureWords(game) || "Make the pivots that are allowed, then switch the board on.";
+    return { tone: "good", status, headline, detail: flagsOf(play), advice, buttons: [change] };
   }
   const news = play.judgement?.rulings.findLast(({ kind }) => ["catch", "interception", "no_tackle"].includes(kind));
-  const detail = [
-    news?.text,
-    ...(play.judgement?.needs ?? []),
-    procedureWords(game) || "If nothing changed, switch the board on again.",
-  ];
+  const isNews = news?.verdict === "yes" && play.stops.at(-1) === "throw";
   return {
-    ...stop,
-    headline: "What happened at this stop?",
-    detail: detail.filter(Boolean).join(" "),
+    tone: "info",
+    status,
+    headline: isNews ? news.text : "What happened at this stop?",
+    detail: [!isNews && news?.text, ...flagsOf(play), ...(play.judgement?.needs ?? [])],
+    advice: procedureWords(game) || `If ${isNews ? "that is right" : "nothing changed"}, switch the board on again.`,
     buttons: stopButtons(play),
   };
 }
@@ -143,10 +165,12 @@ function beforeSnap({ game, formation, guide }) {
     listButton(),
     kick && button("Watch the kick", () => post("/api/play"), { look: "primary", key: "Enter" }),
   ];
-  const headline = kick ? "Tap the returner" : "Tap the ball carrier";
+  const task = kick ? "Tap the returner" : "Tap the ball carrier";
+  const headline = link.role === "referee" ? task : game.situation;
   if (!formation || formation.verdict === "setting_up")
     return { tone: "plain", status: "Setting up", headline, detail: procedureWords(game) || guide?.text, buttons };
-  if (troubles(formation).length) return { ...formationPrompt(formation), buttons };
+  if (troubles(formation).length)
+    return { ...formationPrompt(formation), advice: `Then ${task.toLowerCase()}.`, buttons };
   return { tone: "good", status: "Formation legal", headline, detail: procedureWords(game) || game.last, buttons };
 }
 

@@ -17,7 +17,7 @@ export function sampleGuide(sample) {
     badge("info", `Sample ${clip + 1} of ${clips.length}`),
     h("p.grow", sample.hint),
     entry && waiting in ROUTES && button("Do it for me", () => post(ROUTES[waiting], entry), { key: "D" }),
-    waiting === "next" && button("Next play", next, { look: "primary", icon: "next", key: "N" }),
+    waiting === "next" && button("Go on", next, { look: "primary", icon: "next", key: "N" }),
     button("Sample plays", () => chooseClip(clips), { icon: "list", bare: true, look: "quiet" }),
   );
 }

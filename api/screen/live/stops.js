@@ -1,33 +1,48 @@
 // What the referee enters while the board is stopped in the middle of a play.
 
 import { button } from "../parts/controls.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
 import { post } from "../parts/http.js";
 import { titleOf } from "../parts/words.js";
 import { ask } from "./taps.js";
 
-/** The outcomes that need a man. `named` is the ring that he already wears if the referee has named him before. */
+/** The outcomes that need a man. */
 const WHO = {
-  return: { headline: "Tap the returner", named: "carrier" },
+  return: { headline: "Tap the returner" },
   throw: {
     headline: "Tap the receiver",
     detail: "Each circle is his stick's reach. The magnet ball goes anywhere on it.",
     team: "offense",
     shows: "sticks",
   },
-  catch: { headline: "Tap the man who caught it", team: "offense", shows: "receivers", named: "receiver" },
+  catch: { headline: "Tap the man who caught it", team: "offense", shows: "receivers" },
   pitch: { headline: "Tap the back who takes the pitch", team: "offense", shows: "pitch" },
-  interception: { headline: "Tap the man who intercepted it", team: "defense", named: "interceptor" },
+  interception: { headline: "Tap the man who intercepted it", team: "defense" },
 };
 
-const enter = (stop) => post("/api/play/stops", stop);
+const enter = (stop) => post("/api/play/stops", stop).then(closeDialog);
 
-export function stopButtons({ stop, rings }) {
-  return (stop?.outcomes ?? []).map((outcome, index, all) => {
-    const who = WHO[outcome];
+export function openStopChoices(play) {
+  openDialog("What happened at this stop?", h(".offers", stopButtons(play)));
+}
+
+export function stopButtons(play) {
+  return (play.stop?.outcomes ?? []).map((outcome, index, all) => {
     const onMan = (player) => enter({ outcome, carrier: { player } });
-    const choose = () => (who && !(who.named in rings) ? ask({ ...who, onMan }) : enter({ outcome }));
+    const choose = () => (needsMan(outcome, play) ? ask({ ...WHO[outcome], onMan }) : enter({ outcome }));
     return button(titleOf(outcome), choose, { key: String(index + 1), look: all.length === 1 ? "primary" : "" });
   });
+}
+
+/** A man who was named before is not asked for again, unless the referee is changing what was entered. */
+function needsMan(outcome, { stop, stops, rings }) {
+  const wasNamed = {
+    return: "carrier" in rings,
+    catch: stops.at(-1) === "throw",
+    interception: "interceptor" in rings,
+  };
+  return outcome in WHO && (Boolean(stop.entered) || !wasNamed[outcome]);
 }
 
 /** Once a throw is entered, each of its facts can be added or changed. */

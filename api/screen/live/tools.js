@@ -1,7 +1,7 @@
 // The row of tools under the prompt. Each is there only while it has something to offer.
 
 import { openCorrections } from "../game/corrections.js";
-import { offerButton, offersIn, openOffers } from "../game/offers.js";
+import { offerButton, offersIn, openOffers, voidButton } from "../game/offers.js";
 import { button } from "../parts/controls.js";
 import { post } from "../parts/http.js";
 import { openReplay, replayLastSeconds } from "../replay/view.js";
@@ -19,8 +19,15 @@ export function tools(table, referee) {
       table.last_play_id && button("Replay", () => openReplay(table.last_play_id), { icon: "replay", key: "R" }),
       margins,
     ];
+  const clock = offersIn("clock").map((offer) =>
+    offerButton(offer, { words: "Clock", icon: offer.action.running ? "play" : "pause", key: "G" }),
+  );
+  // The book's clocks are for the referee who started them: nobody is offered the set-up's in the middle of a play.
+  const step = (game.state.step || !play || play.phase === "set") && stepButton();
+  if (play?.phase === "running") return [step, clock];
   const [undo] = offersIn("undo");
   return [
+    play?.phase === "stopped" && !game.state.pending && voidButton(),
     undo && offerButton(undo, { words: "Undo", icon: "undo", key: "U" }),
     !game.state.pending && replayButton(table),
     !game.state.pending?.outcome && listTool("Enter result", "outcome", { icon: "edit", key: "E" }),
@@ -28,10 +35,8 @@ export function tools(table, referee) {
     !play && listTool("Kind of play", "play", { icon: "ball", key: "K" }),
     seeing && !play && button("Set the line", askForLine, { icon: "target", key: "S" }),
     margins,
-    stepButton(),
-    offersIn("clock").map((offer) =>
-      offerButton(offer, { words: "Clock", icon: offer.action.running ? "play" : "pause", key: "G" }),
-    ),
+    step,
+    clock,
     game.state.phase !== "confirmed" && button("Correct", openCorrections, { icon: "edit", key: "X" }),
   ];
 }
@@ -43,8 +48,7 @@ function listTool(title, group, options) {
 /** The play in progress if it has run, else the last few seconds: "I didn't see it" needs no play. */
 function replayButton({ play, camera, last_play_id: lastPlayId }) {
   const options = { icon: "replay", key: "R" };
-  if (play && play.phase !== "set")
-    return play.phase !== "running" && button("Replay", () => openReplay(play.id), options);
+  if (play && play.phase !== "set") return button("Replay", () => openReplay(play.id), options);
   if (camera.state === "live") return button("Replay", replayLastSeconds, options);
   return lastPlayId && button("Replay", () => openReplay(lastPlayId), options);
 }

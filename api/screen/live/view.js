@@ -6,16 +6,18 @@ import { Pen } from "../picture/pen.js";
 import { Stage } from "../picture/stage.js";
 import { link } from "../session.js";
 import { feed } from "./feed.js";
+import { Loupe } from "./loupe.js";
 import { curtain, faultNotes } from "./notices.js";
 import { drawLive } from "./overlay.js";
 import { promptNow } from "./prompt.js";
 import { sampleGuide } from "./sample.js";
-import { answerTap, rememberTable } from "./taps.js";
+import { answerTap } from "./taps.js";
 import { tools } from "./tools.js";
 
 /** The picture, what to do now, and the tools for everything else. */
 export class LiveView {
   stage = new Stage("The field, live");
+  #loupe = new Loupe();
   #notices = h(".notices", { role: "status" });
   #curtain = h(".curtain-place");
   #guide = h(".guide-place");
@@ -26,7 +28,7 @@ export class LiveView {
   element = h(".live", this.#guide, this.stage.element, this.#prompt, this.#tools);
 
   constructor() {
-    this.stage.element.append(this.#curtain, this.#notices);
+    this.stage.element.append(this.#loupe.element, this.#curtain, this.#notices);
     this.stage.onTap = reporting((pixel) => link.mayAct && answerTap(pixel));
     this.stage.paint = (context) => {
       const { picture } = feed;
@@ -41,16 +43,22 @@ export class LiveView {
 
   render() {
     const { table } = link;
-    rememberTable(table);
     const prompt = promptNow(table);
     const referee = link.role === "referee";
     this.#prompt.className = `prompt ${prompt.tone}`;
-    show(this.#words, badge(prompt.tone, prompt.status), h("h2", prompt.headline), h("p.soft", prompt.detail));
+    show(
+      this.#words,
+      h(".row", badge(prompt.tone, prompt.status), prompt.margin && h("span.soft.small", `margin ${prompt.margin}`)),
+      h("h2", prompt.headline),
+      h("p", [prompt.detail].flat().filter(Boolean).join(" ")),
+      h("p.soft.small", referee && prompt.advice),
+    );
     show(this.#buttons, referee && prompt.buttons);
     show(this.#tools, tools(table, referee));
     show(this.#guide, referee && table.sample && sampleGuide(table.sample));
     show(this.#notices, faultNotes(table, referee));
     show(this.#curtain, curtain(table, referee));
+    this.#loupe.render(table);
     this.stage.redraw();
   }
 }

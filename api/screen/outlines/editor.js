@@ -1,5 +1,5 @@
 import { centreOf, fromCentre, manAt } from "../picture/bases.js";
-import { distance } from "../picture/gestures.js";
+import { distance } from "../picture/points.js";
 import { drawBase } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
 

@@ -10,11 +10,16 @@ export function titleOf(name) {
 }
 
 export function millimetres(value, digits = 1) {
-  return `${value.toFixed(digits).replace("-", "−")} mm`;
+  return `${decimal(value, digits)} mm`;
 }
 
 export function withError(value, error) {
-  return `${value.toFixed(2).replace("-", "−")} ± ${millimetres(error, 2)}`;
+  return `${decimal(value, 2)} ± ${millimetres(error, 2)}`;
+}
+
+/** With a true minus sign, and none on a zero. */
+function decimal(value, digits) {
+  return Number(value.toFixed(digits)).toFixed(digits).replace("-", "−");
 }
 
 export function minutesAndSeconds(seconds) {

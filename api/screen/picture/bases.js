@@ -1,8 +1,8 @@
 // The shape of a base, and which man a tap means.
 
-import { distance } from "./gestures.js";
+import { distance } from "./points.js";
 
-const NOSE_POINTS = 12;
+const NOSE_POINTS = 20;
 const FIGURE_HEIGHTS_MM = [5, 20, 33];
 const REACH_MM = 25;
 

@@ -1,5 +1,7 @@
 // Turns mouse, pen and fingers into taps, drags and zooms. Points are [x, y] in the element's CSS pixels.
 
+import { distance } from "./points.js";
+
 const TAP_SLACK_PX = 8;
 
 /** `on` has `tap(point)`, `grab(point)` (which returns the function that follows the drag) and `zoom(factor, point)`. */
@@ -43,8 +45,4 @@ export function listenForGestures(element, on) {
     on.zoom(Math.exp(-event.deltaY / 400), pointOf(event));
   };
   element.addEventListener("wheel", wheel, { passive: false });
-}
-
-export function distance([ax, ay], [bx, by]) {
-  return Math.hypot(ax - bx, ay - by);
 }

@@ -1,51 +1,68 @@
 // The marks that the live view, the replay and the outline editor share.
 
 import { centreOf, fromCentre, outlineOf } from "./bases.js";
-import { distance } from "./gestures.js";
+import { circleOf, directionFrom, distance } from "./points.js";
 import { INKS } from "./pen.js";
 
 const RING_SPARE_MM = 6;
-const RINGS = {
+const LARGEST_ARROWHEAD_PX = 11;
+export const RINGS = {
   carrier: { ink: INKS.ball, words: "BALL" },
   receiver: { ink: INKS.ball, words: "RECEIVER" },
-  by: { ink: INKS.plain, words: "DEFENDER", dash: [7, 7] },
-  interceptor: { ink: INKS.plain, words: "INTERCEPTOR", dash: [7, 7] },
+  by: { ink: INKS.rival, words: "DEFENDER", dash: [8, 6] },
+  interceptor: { ink: INKS.rival, words: "INTERCEPTOR", dash: [8, 6] },
 };
 
 /** The offense has a solid arrowhead at its nose and the defense an open one. A dashed base was not seen in this frame. */
-export function drawBase(pen, man, ink = INKS[man.team]) {
+export function drawBase(pen, man, ink = INKS[man.team], width = 1.5) {
   const outline = outlineOf(man).map((point) => pen.at(point));
-  pen.stroke(outline, ink, { width: 1.5, closed: true, dash: man.status === "coasting" ? [3, 5] : [] });
+  pen.stroke(outline, ink, { width, closed: true, dash: man.status === "coasting" ? [3, 5] : [] });
   if (man.fallen) return pen.tag(pen.at(centreOf(man)), "fallen", ink, { away: [0, 0], size: 12, solid: false });
   // Inside the base: outside it, the arrowhead would hide the very gap that is in dispute.
-  const noseMm = man.length_mm / 2 - 1.5;
-  const head = [
-    [noseMm - 4, 3],
+  const noseMm = man.length_mm / 2 - 2;
+  const pxPerMm = distance(pen.at(centreOf(man)), pen.at(fromCentre(man, 1)));
+  const headMm = Math.min(4, LARGEST_ARROWHEAD_PX / pxPerMm);
+  const corners = [
+    [noseMm - headMm, 0.75 * headMm],
     [noseMm, 0],
-    [noseMm - 4, -3],
-  ].map((offset) => pen.at(fromCentre(man, ...offset)));
+    [noseMm - headMm, -0.75 * headMm],
+  ];
+  const head = corners.map((offset) => pen.at(fromCentre(man, ...offset)));
   pen.stroke(head, ink, { width: 1.5, closed: man.team !== "defense" });
   if (man.team !== "defense") pen.fill(head, ink);
   if (man.doubts?.length) pen.tag(pen.at(centreOf(man)), "?", INKS.doubt, { away: [0, 0], size: 12 });
 }
 
-/** Rings a man, with the label on the side that `away` points to. */
-export function drawRing(pen, man, { ink, words, dash, away = [0, -1] }) {
-  const ring = pen.circle(centreOf(man), man.length_mm / 2 + RING_SPARE_MM);
-  pen.stroke(ring, ink, { width: 3, dash });
-  const centre = pen.at(centreOf(man));
-  const radius = distance(centre, ring[0]);
-  if (words) pen.tag([centre[0] + away[0] * radius, centre[1] + away[1] * radius], words, ink, { away });
+/**
+ * Rings each of `ringed`, a list of `{man, ink, dash, words}`. Rings that meet join into one shape, and their labels
+ * point outward, so that nothing is drawn across a contact.
+ */
+export function drawRings(pen, ringed) {
+  const radiusMm = (man) => man.length_mm / 2 + RING_SPARE_MM;
+  for (const { man, ink, dash, words } of ringed) {
+    const others = ringed.map((each) => each.man).filter((other) => other !== man);
+    const isOutside = (point) => others.every((other) => distance(point, centreOf(other)) >= radiusMm(other));
+    const near = others.find((other) => distance(centreOf(man), centreOf(other)) < 3 * radiusMm(man));
+    const towardNear = near ? Math.atan2(near.y_mm - man.y_mm, near.x_mm - man.x_mm) : -Math.PI / 2;
+    const ring = circleOf(centreOf(man), radiusMm(man), towardNear);
+    pen.stroke(
+      ring.filter(isOutside).map((point) => pen.at(point)),
+      ink,
+      { width: 3, dash },
+    );
+    if (!words) continue;
+    const [centre, edge] = [centreOf(man), ring[(ring.length - 1) / 2]].map((point) => pen.at(point));
+    pen.tag(edge, words, ink, { away: directionFrom(centre, edge) });
+  }
 }
 
-/** `rings` gives the number of the man in each role. Their labels point away from each other. */
+/** `rings` gives the number of the man in each role. */
 export function drawRoles(pen, men, rings) {
-  const ringed = Object.entries(rings).flatMap(([role, id]) => {
-    const man = men.find((each) => each.id === id);
-    return man ? [{ man, style: RINGS[role], y: pen.at(centreOf(man))[1] }] : [];
-  });
-  const topmost = Math.min(...ringed.map(({ y }) => y));
-  for (const { man, style, y } of ringed) drawRing(pen, man, { ...style, away: [0, y === topmost ? -1 : 1] });
+  const ringed = Object.entries(rings).map(([role, id]) => ({ man: men.find((man) => man.id === id), ...RINGS[role] }));
+  drawRings(
+    pen,
+    ringed.filter(({ man }) => man),
+  );
 }
 
 /** The line of scrimmage is solid and the line to gain dashed. `zoneMm` is signed: it reaches to the defense's side. */

@@ -1,4 +1,4 @@
-import { mix } from "./projection.js";
+import { circleOf, mix } from "./points.js";
 
 export const INKS = {
   offense: "#6fd6ff",
@@ -6,6 +6,7 @@ export const INKS = {
   scrimmage: "#3d9bff",
   gain: "#ffd23f",
   ball: "#ffd23f",
+  rival: "#ff8ae2",
   good: "#52e0a0",
   doubt: "#ffb454",
   bad: "#ff7b7b",
@@ -13,7 +14,6 @@ export const INKS = {
 };
 const SHADE = "#080d14";
 const LINE_PIECES = 16;
-const CIRCLE_PIECES = 48;
 
 /** Draws on a stage for one frame. It takes points on the screen, and turns the board's millimetres into them. */
 export class Pen {
@@ -39,11 +39,8 @@ export class Pen {
     return this.line([xMm, 0], [xMm, this.projection.board.width_mm]);
   }
 
-  circle([xMm, yMm], radiusMm) {
-    return Array.from({ length: CIRCLE_PIECES + 1 }, (_, index) => {
-      const angle = (2 * Math.PI * index) / CIRCLE_PIECES;
-      return this.at([xMm + radiusMm * Math.cos(angle), yMm + radiusMm * Math.sin(angle)]);
-    });
+  circle(centreMm, radiusMm) {
+    return circleOf(centreMm, radiusMm).map((point) => this.at(point));
   }
 
   /** Every stroke has a dark edge, so that it shows on a cover of any colour. */
@@ -61,7 +58,7 @@ export class Pen {
   }
 
   /** Four ticks that leave the point itself in sight. */
-  crosshair([x, y], ink, { inner = 7, outer = 18 } = {}) {
+  crosshair([x, y], ink, { inner = 7, outer = 18, width = 2.5 } = {}) {
     for (const [dx, dy] of [
       [1, 0],
       [-1, 0],
@@ -71,7 +68,7 @@ export class Pen {
       this.stroke(
         [inner, outer].map((reach) => [x + dx * reach, y + dy * reach]),
         ink,
-        { width: 2.5 },
+        { width },
       );
     }
   }

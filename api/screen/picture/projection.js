@@ -1,3 +1,5 @@
+import { mix } from "./points.js";
+
 const DECK_MM = 5;
 const NEWTON_STEPS = 8;
 
@@ -50,8 +52,4 @@ function cellOf(edges, value) {
   const before = edges.findLastIndex((edge) => edge <= value);
   const cell = Math.min(Math.max(before, 0), edges.length - 2);
   return [cell, (value - edges[cell]) / (edges[cell + 1] - edges[cell])];
-}
-
-export function mix([ax, ay], [bx, by], share) {
-  return [ax + (bx - ax) * share, ay + (by - ay) * share];
 }

@@ -3,7 +3,7 @@
 import { badge, choice } from "../parts/controls.js";
 import { h } from "../parts/dom.js";
 import { titleOf, VERDICTS, withError, yardLine } from "../parts/words.js";
-import { drawBall, drawBase, drawLines, drawRing } from "../picture/marks.js";
+import { drawBall, drawBase, drawLines, drawRings, RINGS } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
 
 const MEASUREMENT = { tone: "info", words: "Measured" };
@@ -16,12 +16,12 @@ export function callCard(call) {
   const facts = [
     ["Margin", call.margin_mm != null && call.error_mm != null && withError(call.margin_mm, call.error_mm)],
     ["Spot", spot(call.spot_yd)],
-    ["At contact", spot(call.contact_spot_yd)],
-    ["Rule", call.rule],
+    ["At the touch", call.by != null && spot(call.contact_spot_yd)],
   ];
   return h(
     `section.call.${tone}`,
     { "aria-label": "The call" },
+    call.rule && h("p.eyebrow", `Rule: ${call.rule}`),
     h(".row", h("h2.grow", titleOf(call.kind)), badge(tone, words)),
     h("p", call.text),
     h(
@@ -50,22 +50,16 @@ export function drawEvidence(pen, stored, call, frame, gaps) {
   }
   const named = call?.players ?? [];
   const men = stored.menAt(frame);
-  for (const man of men) {
-    const index = named.indexOf(man.id);
-    drawBase(
-      pen,
-      man,
-      index === 0 ? INKS.ball : index > 0 ? INKS.plain : `${INKS[man.team]}${named.length ? "70" : ""}`,
-    );
-  }
-  const ringed = named.map((id) => men.find((man) => man.id === id)).filter(Boolean);
-  const topmost = Math.max(...ringed.map((man) => man.y_mm));
-  for (const man of ringed) {
-    const style = man.id === named[0] ? { ink: INKS.ball } : { ink: INKS.plain, dash: [7, 9] };
-    const words = stored.nameOf(man.id).replace(/^the /, "").toUpperCase();
-    drawRing(pen, man, { ...style, words, away: [0, man.y_mm === topmost ? -1 : 1] });
-  }
+  for (const man of men.filter(({ id }) => !named.includes(id))) drawBase(pen, man, INKS[man.team], 1);
+  const ringed = men
+    .filter(({ id }) => named.includes(id))
+    .map((man) => {
+      const words = stored.nameOf(man.id).replace(/^the /, "").toUpperCase();
+      return { man, ...(man.id === named[0] ? RINGS.carrier : RINGS.by), words };
+    });
+  for (const { man, ink } of ringed) drawBase(pen, man, ink, 2.5);
+  drawRings(pen, ringed);
   for (const { ball_mm: ballMm } of [play ?? {}, ...(play?.stops ?? [])]) if (ballMm) drawBall(pen, ballMm);
   const pointMm = gaps.find((gap) => gap.frame === frame)?.point_mm ?? (call?.frame === frame && call.point_mm);
-  if (pointMm) pen.crosshair(pen.at(pointMm), INKS.bad, { inner: 10, outer: 24 });
+  if (pointMm) pen.crosshair(pen.at(pointMm), INKS.plain, { inner: 9, outer: 22 });
 }

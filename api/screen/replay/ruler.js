@@ -1,9 +1,8 @@
 import { get } from "../parts/http.js";
 import { reporting } from "../parts/toast.js";
 import { withError } from "../parts/words.js";
-import { distance } from "../picture/gestures.js";
+import { distance, mix } from "../picture/points.js";
 import { INKS } from "../picture/pen.js";
-import { mix } from "../picture/projection.js";
 
 /** Measures between two taps, at the height of a base's top. A third tap moves the nearer end. */
 export class Ruler {

@@ -2,7 +2,7 @@
 
 import { decisionButtons } from "../game/offers.js";
 import { openOutlines } from "../outlines/view.js";
-import { button, note } from "../parts/controls.js";
+import { badge, button, note } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
 import { post } from "../parts/http.js";
 import { toast } from "../parts/toast.js";
@@ -48,7 +48,7 @@ class ReplayView {
     this.wasOpen = this.#isOpen();
     this.film = Object.assign(new Film(stored.path, stored.detail.times_s), { onChange: () => this.render() });
     this.transport = new Transport(this.film);
-    this.stage.element.append(this.#measurement);
+    this.stage.element.append(h(".corner", badge("doubt", "Replay", "replay")), this.#measurement);
     this.stage.paint = (context) => this.#paint(new Pen(context, this.stage, this.stored.projection));
     this.stage.onTap = (pixel) => (this.#ruler ? this.#ruler.tap(pixel) : this.#tapMan(pixel));
     const picture = h(".theatre", this.stage.element, this.film.last >= 0 && this.transport.element, this.#tools);
@@ -73,7 +73,7 @@ class ReplayView {
     if (film.shown) this.stage.setPicture(film.shown.bitmap, stored.detail.size, fieldRegion(stored.projection));
     this.transport.render(this.#call?.frame);
     show(this.#measurement, this.#ruler && note("info", this.#ruler.words));
-    show(this.#tools, film.last >= 0 && this.#toolButtons());
+    show(this.#tools, button("Live", goLive, { icon: "back", key: "Escape" }), film.last >= 0 && this.#toolButtons());
     show(this.#panel, this.#panelContent());
     show(this.#decide, link.mayAct && this.#isOpen() && decisionButtons());
   }
@@ -92,9 +92,9 @@ class ReplayView {
       seek: (frame) => film.seek(frame),
     };
     return [
-      h(".row", button("Live", goLive, { icon: "back", key: "Escape" }), h("p.eyebrow.grow", `Replay · ${situation}`)),
+      !this.wasOpen && situation && h("p.eyebrow", `Before the play: ${situation}`),
       problem && note("doubt", problem),
-      ["overridden", "voided"].includes(decision) && note("info", text),
+      ["overridden", "voided", "entered"].includes(decision) && note("info", text),
       this.#call
         ? callCard(this.#call)
         : note("info", "Nothing was ruled here. Step through the frames, zoom and measure."),
@@ -105,6 +105,7 @@ class ReplayView {
       ],
       [...(judgement?.needs ?? []), ...(judgement?.notes ?? [])].map((words) => h("p.small.soft", words)),
       link.mayAct && this.#furtherButtons(),
+      this.#call && h("p.small.soft", "Each ± is a 95% bound, set by trials on simulated video."),
     ];
   }
 

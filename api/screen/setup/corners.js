@@ -1,4 +1,4 @@
-import { distance } from "../picture/gestures.js";
+import { distance } from "../picture/points.js";
 import { INKS } from "../picture/pen.js";
 
 const GRAB_PX = 40;

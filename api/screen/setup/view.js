@@ -7,7 +7,7 @@ import { badge, button, field, note, selectField } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
 import { get, put } from "../parts/http.js";
 import { reporting } from "../parts/toast.js";
-import { capital, millimetres } from "../parts/words.js";
+import { capital, millimetres, titleOf } from "../parts/words.js";
 import { INKS, Pen } from "../picture/pen.js";
 import { Stage } from "../picture/stage.js";
 import { goLive, link, openView } from "../session.js";
@@ -26,6 +26,7 @@ class SetupView {
   stage = new Stage("The camera's picture, with the lines that were found");
   #curtain = h(".curtain-place");
   #panel = h("aside.panel.stack");
+  #report = h("section.report", { "aria-label": "Picture and accuracy" });
   #corners = null;
   #busy = false;
   #byAddress = false;
@@ -33,7 +34,7 @@ class SetupView {
     reporting(() => link.mayAct && this.#refresh()),
     ADVICE_EVERY_MS,
   );
-  element = h(".workbench", this.stage.element, this.#panel);
+  element = h(".workbench", h(".theatre", this.stage.element, this.#report), this.#panel);
 
   constructor(setup, cameras) {
     Object.assign(this, { setup, cameras, byMeasures: setup.calibration.board !== null && setup.preset === null });
@@ -54,15 +55,9 @@ class SetupView {
 
   render() {
     const done = button("Done", goLive, { look: "primary", icon: "good", key: "Escape" });
+    show(this.#report, this.#advice());
     show(this.#curtain, curtain(link.table, false));
-    show(
-      this.#panel,
-      h(".row", h("h2.grow", "Set-up"), done),
-      this.#cameraForm(),
-      this.#boardForm(),
-      this.#advice(),
-      this.#extras(),
-    );
+    show(this.#panel, h(".row", h("h2.grow", "Set-up"), done), this.#cameraForm(), this.#boardForm(), this.#extras());
     this.stage.redraw();
   }
 
@@ -76,7 +71,7 @@ class SetupView {
       "form.card.stack",
       { onsubmit },
       h("h3", "1 · Camera"),
-      camera.state === "live" && note("good", h("b", camera.label), h("br"), arriving),
+      camera.state === "live" && note("good", h("b", capital(camera.label)), h("br"), arriving),
       selectField("Camera", "source", options, undefined, { onchange }),
       this.#byAddress &&
         field("Address", "address", { required: true, placeholder: "rtsp://… or http://…", autocapitalize: "off" }),
@@ -140,17 +135,9 @@ class SetupView {
   #advice() {
     const { advice, notes } = this.setup;
     const rows = advice.map(({ topic, good, text }) =>
-      h("li", badge(good ? "good" : "doubt", capital(topic)), h("p.small", text)),
+      h("li", badge(good ? "good" : "doubt", titleOf(topic)), h("p.small", text)),
     );
-    return (
-      rows.length > 0 &&
-      h(
-        "section.card.stack",
-        h("h3", "3 · Picture and accuracy"),
-        h("ul.stack", rows),
-        notes.map((text) => h("p.small.soft", text)),
-      )
-    );
+    return [h("ul", rows), notes.map((text) => h("p.small.soft", text))];
   }
 
   #extras() {
@@ -198,8 +185,8 @@ class SetupView {
     for (const line of feed.picture.projection?.geometry.lines_px ?? []) {
       pen.stroke(
         line.map((pixel) => this.stage.toPoint(pixel)),
-        INKS.ball,
-        { width: 1.5, dash: [10, 6] },
+        INKS.rival,
+        { width: 2, dash: [12, 10] },
       );
     }
   }
