@@ -2,7 +2,7 @@
 
     python benchmarks/soak.py [--plays 400] [--quick]
 
-Each play is the sample's first run, cut to two seconds at 15 frames a second. It is recorded, tracked, judged, stored
+Each play is the sample's first run, cut to under three seconds at 10 frames a second. It is recorded, tracked, judged, stored
 and accepted through the real API; now and then it is replayed, and a client leaves and resumes. Clients share the
 server's process, so the memory is an upper bound. The first stretch of plays is the baseline for the others.
 """
@@ -32,7 +32,7 @@ from vision.video.writer import VideoWriter
 CLIENTS = 8
 STRETCHES = 8
 PLAYS_IN_A_GAME = 50
-_SET_FRAMES, _REST_FRAMES = 6, 13
+_STEP, _SET_FRAMES, _REST_FRAMES = 3, 5, 8
 _ALLOWED_MEMORY_GROWTH, _ALLOWED_DELAY_GROWTH, _ALLOWED_MORE_FILES = 1.15, 1.5, 4
 
 
@@ -67,11 +67,11 @@ class Client(threading.Thread):
 def write_short_clip(path: Path) -> int:
     """Returns the frame at which the board stops."""
     running = [one.frame for one in read_tracks(RUN.video.with_name("tracks.csv.gz")) if one.running]
-    first = running[0] - 2 * _SET_FRAMES
-    with VideoWriter(path, fps=15, crf=18, preset="ultrafast") as writer:
-        for frame in VideoFile(RUN.video).pick(range(first, running[-1] + 2 * _REST_FRAMES, 2)):
+    first = running[0] - _STEP * _SET_FRAMES
+    with VideoWriter(path, fps=30 // _STEP, crf=18, preset="ultrafast") as writer:
+        for frame in VideoFile(RUN.video).pick(range(first, running[-1] + _STEP * _REST_FRAMES, _STEP)):
             writer.write(frame.picture)
-    return (running[-1] - first) // 2 + 1
+    return (running[-1] - first) // _STEP + 1
 
 
 def play_once(server, camera: StagedCamera, clients: list[Client], stop_frame: int, number: int) -> float:
@@ -101,7 +101,7 @@ def play_once(server, camera: StagedCamera, clients: list[Client], stop_frame: i
 def soak(plays: int, folder: Path) -> bool:
     stop_frame = write_short_clip(folder / "clip.mp4")
     save_board(folder, RUN.play.board())
-    camera, process, rows = StagedCamera(folder / "clip.mp4", every=3), psutil.Process(), []
+    camera, process, rows = StagedCamera(folder / "clip.mp4", every=2), psutil.Process(), []
     stretch, began_s = max(1, plays // STRETCHES), time.monotonic()
     print("plays  memory MB  open files  threads  stop to ruling, median ms  seconds")
     with running_server(folder, camera) as server:

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from api.cli.field_options import LensOption, read_lens
+
 
 def serve(
     source: Annotated[
@@ -21,6 +23,14 @@ def serve(
     table: Annotated[str, typer.Option(help="The table's name. Its set-up and games are kept under it.")] = "Table 1",
     data: Annotated[Path | None, typer.Option(help="The folder for games and recordings.", show_default=False)] = None,
     rules: Annotated[str, typer.Option(help="A profile's name or file, for new games.")] = "efwc",
+    lens: LensOption = None,
+    review: Annotated[
+        Path | None, typer.Option(help="A review's folder, for the queue. Left out: one in --data.")
+    ] = None,
+    watch: Annotated[
+        list[str] | None,
+        typer.Option(help="Another table's spectator link, for the page /tables. Once for each table."),
+    ] = None,
 ) -> None:
     """Referee live: watch a camera and serve the referee's screen."""
     import segno
@@ -29,15 +39,16 @@ def serve(
     from api.http.server import create_server, listen
     from skyjudge.formats.profiles import load_profile
     from skyjudge.live.table import Table
+    from skyjudge.review.hall import Hall
     from skyjudge.store import Store, default_folder
 
-    profile = load_profile(rules)
+    profile, hall = load_profile(rules), Hall(watch or [])
     folder = data or default_folder()
     with (
         suppress(KeyboardInterrupt),
         listen(port, lan) as listener,
         Store(folder) as store,
-        Table(store, table, profile, source) as live,
+        Table(store, table, profile, source, read_lens(lens)) as live,
     ):
         port = listener.getsockname()[1]
         access = Access.for_lan(port, folder / "pairing.json") if lan else Access(port)
@@ -46,5 +57,9 @@ def serve(
             segno.make(access.link(Role.REFEREE)).terminal(compact=True)
             typer.echo(f"The referee's tablet: {access.link(Role.REFEREE)}")
             typer.echo(f"Spectators: {access.link(Role.SPECTATOR)}")
+        if review:
+            typer.echo(f"The review queue: http://127.0.0.1:{port}/review")
+        if watch:
+            typer.echo(f"All tables: http://127.0.0.1:{port}/tables")
         typer.echo(f"Open http://127.0.0.1:{port}/ in a browser. Ctrl-C stops.")
-        create_server(live, access).run([listener])
+        create_server(live, access, review_folder=review, hall=hall).run([listener])

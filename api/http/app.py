@@ -1,6 +1,7 @@
 """The application: its routers behind its checks."""
 
 from importlib import metadata
+from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
@@ -9,12 +10,15 @@ from api.http.access import Access
 from api.http.errors import DOCUMENTED, explain_refusals
 from api.http.gate import Gate
 from api.http.limits import Limits
-from api.http.routes import game, pages, pairing, play, plays, setup, socket
+from api.http.routes import game, pages, pairing, play, plays, review, setup, socket, tables
 from api.http.writes import Writes
 from skyjudge.live.table import Table
+from skyjudge.review.hall import Hall
 
 
-def create_app(table: Table, access: Access, limits: Limits) -> FastAPI:
+def create_app(
+    table: Table, access: Access, limits: Limits, review_folder: Path | None = None, hall: Hall | None = None
+) -> FastAPI:
     app = FastAPI(
         title="skyjudge",
         summary="One electric-football table, refereed from an overhead camera.",
@@ -28,9 +32,11 @@ def create_app(table: Table, access: Access, limits: Limits) -> FastAPI:
     app.state.table = table
     app.state.access = access
     app.state.limits = limits
+    app.state.hall = hall or Hall([])
     app.state.clients = set()
-    for routes in (game, play, plays, setup, pairing, socket, pages):
+    for routes in (game, play, plays, setup, pairing, socket, tables, pages):
         app.include_router(routes.router)
+    review.add_review(app, table, review_folder)
     app.mount("/static", StaticFiles(directory=pages.SCREEN))
     explain_refusals(app)
     app.add_middleware(Writes, limits=limits)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 class Limits:
     body_bytes: int = 64 * 1024
     body_wait_s: float = 10.0
+    video_bytes: int = 20 * 10**9
+    """Of a video that is added for review."""
     nesting: int = 12
     sockets: int = 64
     socket_message_bytes: int = 1024

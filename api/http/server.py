@@ -2,6 +2,7 @@
 
 import os
 import socket
+from pathlib import Path
 
 import uvicorn
 
@@ -10,6 +11,7 @@ from api.http.app import create_app
 from api.http.limits import Limits
 from calibration.errors import SkyjudgeError
 from skyjudge.live.table import Table
+from skyjudge.review.hall import Hall
 
 _SHUTDOWN_WAIT_S = 1
 
@@ -23,11 +25,17 @@ def listen(port: int, lan: bool) -> socket.socket:
         raise SkyjudgeError(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from error
 
 
-def create_server(table: Table, access: Access, limits: Limits | None = None) -> uvicorn.Server:
+def create_server(
+    table: Table,
+    access: Access,
+    limits: Limits | None = None,
+    review_folder: Path | None = None,
+    hall: Hall | None = None,
+) -> uvicorn.Server:
     """Start it with `.run([listen(...)])`."""
     limits = limits or Limits()
     config = uvicorn.Config(
-        create_app(table, access, limits),
+        create_app(table, access, limits, review_folder, hall),
         lifespan="off",
         log_level="warning",
         access_log=False,  # pairing links carry their token

@@ -16,6 +16,8 @@ from api.http.gate import READING
 from api.http.limits import Limits
 
 REQUEST_ID = r"^[A-Za-z0-9_-]{1,64}$"
+UPLOAD_PATH = "/api/review/videos"
+"""Its body is a video, which its route streams to the disk under a limit of its own."""
 _ANSWERS_KEPT = 128
 
 
@@ -29,7 +31,7 @@ class Writes:
         self._in_progress: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] in READING:
+        if scope["type"] != "http" or scope["method"] in READING or scope["path"] == UPLOAD_PATH:
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
         try:

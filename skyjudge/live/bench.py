@@ -49,9 +49,9 @@ class Bench:
         self._thread.submit(self._work, pending, pending.turn, pending.seen[-1].frame, base, profile)
 
     def tidy(self, pending: PendingPlay) -> None:
-        self._thread.submit(
-            self._archive.tidy, pending.id, pending.judged_frames if pending.phase == "stopped" else None
-        )
+        """After any ruling on it that is still being stored."""
+        has_idle_tail = pending.phase == "stopped" and not pending.is_closing
+        self._thread.submit(lambda: self._archive.tidy(pending.id, pending.stored_frames if has_idle_tail else None))
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
@@ -94,6 +94,7 @@ class Bench:
             self._archive.save(pending.id, finding.evidence, finding.judgement, pending.measuring.calibration)
         except DiskFull:
             return replace(finding, is_stored=False)
+        pending.stored_frames = max((snapshot.frame + 1 for snapshot in finding.evidence.snapshots), default=0)
         return finding
 
 

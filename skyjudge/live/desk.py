@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from adjudicator.formation.lineup import Lineup
 from adjudicator.game.proposals import play_for, propose
-from adjudicator.game.terms import RUNS
+from adjudicator.game.terms import RUNS, Step
 from adjudicator.play import Call, Play
 from adjudicator.ruling import Judgement
 from calibration.errors import SkyjudgeError
@@ -26,6 +26,8 @@ from skyjudge.live.taps import Pointer, Taps
 from skyjudge.live.views import PlayView, Ring
 from skyjudge.live.watcher import Sight
 from skyjudge.store import DiskFull, PlayFile
+
+_AFTER_SET = (Step.DEFENSE_SET, Step.AUDIBLE, Step.READY)
 
 
 class Desk:
@@ -61,7 +63,8 @@ class Desk:
         is_before_snap = game.state.pending is None and (pending is None or pending.phase == "set")
         if game.state.phase in RUNS and is_before_snap and not self._rig.faults():
             play = self._base()
-            self.lineup.check(pending.taps.in_view(play, []) if pending else play, game.profile)
+            play = pending.taps.in_view(play, []) if pending else play
+            self.lineup.check(play, game.profile, is_audible=game.state.step in _AFTER_SET)
         else:
             self.lineup.formation = None
         self._board.show_formation(self.lineup.formation)
@@ -75,9 +78,9 @@ class Desk:
         taps = self._taps(entry, self.pointer())
         if self.pending:
             self.pending.taps = replace(taps, stops=self.pending.taps.stops)
-            self.reconsider()
         else:
             self._open(taps)
+        self.reconsider()
         self.check_formation()
 
     def enter_stop(self, entry: EnterStop) -> None:
@@ -90,8 +93,10 @@ class Desk:
 
     def reconsider(self) -> None:
         """Rules again on a play that stands still, after something was entered that bears on it."""
-        if self.pending and self.pending.phase in ("stopped", "measuring"):
-            self._bench.rule(self.pending, self._base(self.pending.measuring.calibration), self._book.game.profile)
+        pending = self.pending
+        # An onside kick that falls short is over before the board runs.
+        if pending and pending.phase != "running" and (pending.phase != "set" or pending.taps.ball_mm):
+            self._bench.rule(pending, self._base(pending.measuring.calibration), self._book.game.profile)
 
     def interrupt(self, reason: str, lost_sight: bool = False) -> None:
         """Nothing more will be seen of the play. With `lost_sight`, a board that seems to have stopped may not have."""
@@ -199,7 +204,6 @@ class Desk:
             self.drop()
         elif finding.has_run:
             pending.phase, pending.measured, pending.rings = "stopped", finding.judgement, rings
-            pending.judged_frames = finding.evidence.snapshots[-1].frame + 1
             pending.stop_view = pending.stop_view or stop_view(pending, self._book.game)
         else:  # The table was only jogged.
             pending.phase, pending.provisional, pending.stop_view = "set", None, None

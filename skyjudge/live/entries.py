@@ -55,7 +55,7 @@ class Tap(Entry):
 class NewGame(Entry):
     setup: Setup = Field(default=Setup(), description="Its `table` is not read: the game is played at this table.")
     rules: Name | None = Field(
-        default=None, description="A built-in profile. Left out: the rules that `serve` was given."
+        default=None, description="One of the set-up's `rules`. Left out: the rules that `serve` was given."
     )
 
 

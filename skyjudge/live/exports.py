@@ -1,11 +1,13 @@
 """Files made from a stored play on request. They lie in its folder, so that videos are pruned with it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from adjudicator.play import Direction, Play
 from adjudicator.profile import Profile
+from calibration.errors import SkyjudgeError
 from calibration.presets import ASSUMED_620
 from skyjudge.analysis.dispute import dispute_clip, dispute_sheet
 from skyjudge.analysis.judged import JudgedPlay
@@ -17,6 +19,7 @@ from skyjudge.store.plays import written_whole
 from vision.video.writer import cut_clip
 
 _VIDEO_WIDTH_PX = 1920
+_MOST_WAITING = 6
 
 
 class Exports:
@@ -25,10 +28,11 @@ class Exports:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._lock = threading.Lock()
+        self._places = threading.Semaphore(_MOST_WAITING)
 
     def video(self, play_id: int) -> Path:
         """The recording is in the camera's own format, which a browser may not play."""
-        with self._lock:
+        with self._turn():
             video, path = self._archive.video(play_id), self._path(play_id, "replay.mp4")
             if not path.exists() or path.stat().st_mtime_ns < video.path.stat().st_mtime_ns:
                 with written_whole(path) as unfinished:
@@ -48,9 +52,20 @@ class Exports:
         if frame is not None and frame >= judged.video.frame_count:
             raise BadField("frame", f"Play {play_id} has frames 0 to {judged.video.frame_count - 1}.")
         self._archive.store.mark_disputed(play_id)
-        with self._lock, written_whole(path) as unfinished:
+        with self._turn(), written_whole(path) as unfinished:
             write(judged, unfinished, frame)
         return path
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Each who waits holds one of the server's threads, and the referee needs those."""
+        if not self._places.acquire(blocking=False):
+            raise SkyjudgeError("Other videos are being made. Try again in a moment.")
+        try:
+            with self._lock:
+                yield
+        finally:
+            self._places.release()
 
     def _judged(self, play_id: int) -> JudgedPlay:
         archive = self._archive

@@ -1,14 +1,13 @@
 """The last seconds of the live view, and the formation that stands in them."""
 
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
 
-from adjudicator.judge import check_formation, name_players
+from adjudicator.judge import check_audible, check_formation, name_players
 from adjudicator.play import Play
 from adjudicator.profile import Profile
-from adjudicator.ruling import Verdict
+from adjudicator.ruling import Ruling, Verdict
 from adjudicator.snapshot import Snapshot, Team
 from skyjudge.analysis.tracking import finish
 from skyjudge.live.views import FormationVerdict, FormationView
@@ -29,6 +28,7 @@ class LineupWatch:
         self._teams: dict[int, Team] = {}
         self._is_set_up = True
         """False from a run until hands come: the men lie as the play left them, and are no formation."""
+        self._at_set: Snapshot | None = None
         self._next_check_s = 0.0
         self._disturbed_s: float | None = None
 
@@ -69,15 +69,21 @@ class LineupWatch:
     def is_due(self) -> bool:
         return self._is_set_up and bool(self.recent) and self.recent[-1].time_s >= self._next_check_s
 
-    def check(self, play: Play, profile: Profile) -> None:
+    def check(self, play: Play, profile: Profile, is_audible: bool) -> None:
+        """`is_audible`: both coaches have said set, so only a few men may still be moved."""
         if not self._is_set_up or not self.recent:
             return
         standing = self.standing(play)
         self._teams = {player.id: player.team for player in standing.players}
         rulings = check_formation(standing, play, profile)
+        if not is_audible:
+            self._at_set = None
+        elif not standing.hands:
+            self._at_set = self._at_set or standing
+            rulings += check_audible(self._at_set, standing, play, profile)
         self.formation = FormationView(
             frame=standing.frame,
-            verdict="setting_up" if standing.hands else _verdict(ruling.verdict for ruling in rulings),
+            verdict="setting_up" if standing.hands else _verdict(rulings),
             rulings=rulings,
             names=name_players(standing, play, profile),
         )
@@ -109,8 +115,8 @@ class LineupWatch:
         return [snapshot for snapshot in frames[start - len(stills) :] if snapshot.time_s >= from_s]
 
 
-def _verdict(verdicts: Iterable[Verdict]) -> FormationVerdict:
-    found = set(verdicts)
+def _verdict(rulings: list[Ruling]) -> FormationVerdict:
+    found = {ruling.verdict for ruling in rulings if not ruling.flag}
     if Verdict.YES in found:
         return "fault"
     return "too_close" if Verdict.TOO_CLOSE in found else "legal"

@@ -25,7 +25,8 @@ class Measuring:
         self._measured = -1
         self._over = False
         self._progress = threading.Condition()
-        threading.Thread(target=self._work, name="measuring", daemon=True).start()
+        self.thread = threading.Thread(target=self._work, name="measuring", daemon=True)
+        self.thread.start()
 
     @property
     def frame(self) -> int:

@@ -1,13 +1,15 @@
 """What is known of a table before the camera looks: it is saved, and the lines are found afresh at every start."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
+from pydantic import Field
 
 from adjudicator.ruling import Point
 from calibration.board import Board
 from calibration.find import calibrate, calibrate_from_corners
+from calibration.lens import LensProfile
 from calibration.presets import PRESETS, board_from_measures, parse_length_mm
 from calibration.result import Calibration
 from skyjudge.live.entries import BadField, Calibrate, blaming
@@ -21,13 +23,17 @@ class Mount:
     preset: str | None = None
     camera_height_mm: float | None = None
     corners_px: tuple[Point, ...] | None = None
+    lens: Annotated[LensProfile | None, Field(exclude=True)] = None
+    """Given at each start and not saved, since it belongs to one camera at one setting."""
 
     def calibrate(self, picture: np.ndarray) -> Calibration:
         if self.corners_px is None:
-            return calibrate(picture, self.board, camera_height_mm=self.camera_height_mm)
+            return calibrate(picture, self.board, camera_height_mm=self.camera_height_mm, lens=self.lens)
         corners_px = np.array(self.corners_px)
         with blaming("corners_px"):
-            return calibrate_from_corners(picture, corners_px, self.board, camera_height_mm=self.camera_height_mm)
+            return calibrate_from_corners(
+                picture, corners_px, self.board, camera_height_mm=self.camera_height_mm, lens=self.lens
+            )
 
     def changed_by(self, entry: Calibrate) -> Self:
         mount = replace(self, corners_px=entry.corners_px)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from adjudicator.judge import judge
-from adjudicator.play import Play
+from adjudicator.play import Outcome, Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement
 from adjudicator.snapshot import Snapshot
@@ -27,6 +27,7 @@ _STOPPED_AFTER_S = 0.4
 _FROZEN_KNOWN_S = 1.3
 """A frozen feed looks like a stopped board, and the camera needs a second to tell."""
 _SET_KEPT_S = 1.0
+_IDLE_STEP_S = 0.25
 
 
 class PendingPlay:
@@ -45,7 +46,7 @@ class PendingPlay:
         """False once the live view has numbered the men afresh, so that the taps mean nothing in it."""
         self.provisional: Judgement | None = None
         self.measured: Judgement | None = None
-        self.judged_frames = 0
+        self.stored_frames = 0
         self.rings: dict[Ring, int] = {}
         self.stop_frame = 0
         self.stop_view: StopView | None = None
@@ -72,6 +73,8 @@ class PendingPlay:
                 self.phase, self.stop_view, self.measured, self.turn = "running", None, None, self.turn + 1
         elif self.phase == "set":
             self.seen = [one for one in self.seen if snapshot.time_s - one.time_s <= _SET_KEPT_S]
+        elif self.phase != "running" and len(self.seen) > 2 and snapshot.time_s - self.seen[-3].time_s < _IDLE_STEP_S:
+            del self.seen[-2]  # A stop may last minutes.
         patience_s = _FROZEN_KNOWN_S if picture_repeats else _STOPPED_AFTER_S
         return self.phase == "running" and snapshot.time_s - self._running_s >= patience_s
 
@@ -104,15 +107,16 @@ class PendingPlay:
 
     def view(self) -> PlayView:
         stop = self.taps.last_stop
-        is_passing = stop is not None and stop.is_throw and stop.frame == self.stop_frame
+        entered = stop.outcome if stop and stop.frame == self.stop_frame else None
+        at_stop = self.stop_view.model_copy(update={"entered": entered}) if self.stop_view else None
         return PlayView(
             id=self.id,
             phase=self.phase,
             call=self.taps.call,
             stops=[stop.outcome for _, stop in sorted(self.taps.stops.items())],
-            rings=self.rings if self.measured and not is_passing else self._tapped_rings(),
+            rings=self.rings if self.measured and entered is not Outcome.THROW else self._tapped_rings(),
             ball_mm=stop.ball_mm if stop else self.taps.ball_mm,
-            stop=self.stop_view if self.phase == "stopped" else None,
+            stop=at_stop if self.phase == "stopped" else None,
             judgement=self.measured or self.provisional,
             provisional=self.measured is None,
         )

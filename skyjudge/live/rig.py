@@ -1,24 +1,25 @@
 """The table's camera and its set-up, and what is wrong with them."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from calibration.advice import advise
 from pydantic import BaseModel, ValidationError
 
+from adjudicator.profile import Profile
+from calibration.advice import advise
 from calibration.errors import SkyjudgeError
+from calibration.lens import LensProfile
 from calibration.presets import PRESETS
 from calibration.result import Calibration
-from skyjudge.formats.profiles import built_in_profiles, load_profile
 from skyjudge.live.mount import Mount
 from skyjudge.live.sources import Recording, Source
 from skyjudge.live.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
 from skyjudge.live.watcher import Fix, Sight, Watcher
-from skyjudge.store import NotFound, Store
+from skyjudge.store import DiskFull, NotFound, Store
 from vision.video.cameras import list_cameras
 from vision.video.live import State
 
@@ -30,15 +31,20 @@ class SavedSetup(BaseModel):
     version: Literal[1] = 1
     source: str | None = None
     mount: Mount = Mount()
+    corners_on: str | None = None
+    """The label of the camera whose picture the mount's corners were dragged on."""
 
 
 class Rig:
-    def __init__(self, store: Store, table: str, on_sight: Callable[[Watcher, Sight], None]) -> None:
+    def __init__(
+        self, store: Store, table: str, lens: LensProfile | None, on_sight: Callable[[Watcher, Sight], None]
+    ) -> None:
         self.watcher: Watcher | None = None
         self.sight: Sight | None = None
         self.mount = Mount()
         self._store = store
         self._table = table
+        self._lens = lens
         self._on_sight = on_sight
         try:
             self.saved = SavedSetup.model_validate(store.table(table) or {})
@@ -68,6 +74,11 @@ class Rig:
         if self.watcher:
             self.watcher.start()
 
+    def watch_as_saved(self, source: Source | None) -> None:
+        mount = replace(self.saved.mount, lens=self._lens)
+        is_same_camera = source is not None and source.label == self.saved.corners_on
+        self.watch(source, mount if is_same_camera else replace(mount, corners_px=None))
+
     def save(self, **changes: object) -> None:
         saved = self.saved.model_copy(update=changes)
         self._store.save_table(self._table, saved.model_dump(mode="json"))
@@ -80,10 +91,11 @@ class Rig:
 
     def follow_bump(self, calibration: Calibration) -> None:
         """Dragged corners move with the field, or the next start would use the old ones."""
-        if self.mount.corners_px and self.mount == self.saved.mount:
+        if self.mount.corners_px and self.label == self.saved.corners_on:
             corners_px = calibration.camera.project(calibration.board.corners_mm).tolist()
             self.mount = replace(self.mount, corners_px=tuple((u, v) for u, v in corners_px))
-            self.save(mount=self.mount)
+            with suppress(DiskFull):
+                self.save(mount=self.mount)
 
     def newest(self) -> Sight:
         sight = self.sight
@@ -140,7 +152,7 @@ class Rig:
             return [Fault(kind="bump", text=sight.drift_message, calls_wait=True)]
         return []
 
-    def setup_view(self) -> SetupView:
+    def setup_view(self, profiles: Mapping[str, Profile]) -> SetupView:
         camera, fix, sight = self.camera_view(), self.fix, self.sight
         advice = advise(sight.frame.picture, fix.calibration, camera.fps or None) if fix and sight else []
         return SetupView(
@@ -149,17 +161,10 @@ class Rig:
             calibration=self.calibration_view(),
             preset=self.mount.preset,
             presets=[Choice(value=name, title=preset.title) for name, preset in PRESETS.items()],
-            rules=[Choice(value=name, title=load_profile(name).name) for name in built_in_profiles()],
+            rules=[Choice(value=name, title=profile.name) for name, profile in profiles.items()],
             advice=[Advice(topic=one.topic, good=one.good, text=one.text) for one in advice],
             notes=list(fix.calibration.notes) if fix else [fault.text for fault in self.faults()],
         )
-
-
-def require_camera(source: str) -> str:
-    """A client may not name a file: it could then read any video or picture on this machine."""
-    if source not in (SAMPLE, NO_CAMERA) and not re.fullmatch(r"(camera:)?[0-9]{1,3}|[A-Za-z]{4,5}://[!-~]+", source):
-        raise SkyjudgeError("Choose a camera, or give an address that starts with rtsp:// or http://.")
-    return source
 
 
 def camera_choices() -> list[Choice]:

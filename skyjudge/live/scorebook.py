@@ -18,6 +18,7 @@ class Scorebook:
     def __init__(self, store: Store, archive: Archive, profile: Profile) -> None:
         self.profile = profile
         """For new games. Each game keeps its own."""
+        self.profiles = _choice_of_profiles(profile)
         self.current: tuple[int, Game]
         """The game with its id, in one value so that other threads never see one without the other."""
         self._store = store
@@ -30,6 +31,12 @@ class Scorebook:
     @property
     def game(self) -> Game:
         return self.current[1]
+
+    def profile_named(self, name: str) -> Profile:
+        """A client cannot name a file: it could then have any file on this machine read."""
+        if name.lower() not in self.profiles:
+            raise BadField("rules", f"The rules to choose from are {', '.join(self.profiles)}.")
+        return self.profiles[name.lower()]
 
     def resume(self, table: str) -> None:
         """Goes on with the table's latest game, or starts its first."""
@@ -65,8 +72,8 @@ class Scorebook:
             )
 
 
-def built_in_profile(name: str) -> Profile:
-    """A client may name a built-in profile only: any other name would be opened as a file."""
-    if name.lower() not in built_in_profiles():
-        raise BadField("rules", f"The built-in rules are {', '.join(built_in_profiles())}.")
-    return load_profile(name.lower())
+def _choice_of_profiles(usual: Profile) -> dict[str, Profile]:
+    """The usual one comes first. It is called "own" if it is a league's own file."""
+    built_in = {name: load_profile(name) for name in built_in_profiles()}
+    name = next((name for name, profile in built_in.items() if profile == usual), "own")
+    return {name: usual} | built_in

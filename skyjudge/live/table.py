@@ -1,12 +1,10 @@
-"""A live table. It joins camera, desk and game under one lock, and keeps watch over their threads."""
+"""A live table. It joins camera, desk and game under one lock."""
 
 import logging
-import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Self
 
 from pydantic import ValidationError
@@ -16,6 +14,7 @@ from adjudicator.game.terms import Setup
 from adjudicator.game.view import view as game_view
 from adjudicator.profile import Profile
 from calibration.errors import SkyjudgeError
+from calibration.lens import LensProfile
 from skyjudge.live import decisions
 from skyjudge.live.archive import Archive
 from skyjudge.live.bulletin import Bulletin
@@ -24,28 +23,33 @@ from skyjudge.live.entries import Calibrate, Correction, EnterStop, NewGame, Sta
 from skyjudge.live.exports import Exports
 from skyjudge.live.messages import picture_message
 from skyjudge.live.noticeboard import Noticeboard
+from skyjudge.live.opening import open_source, require_camera
 from skyjudge.live.presenting import marker_guide
-from skyjudge.live.rig import NO_CAMERA, SAMPLE, Rig, require_camera
-from skyjudge.live.sample import SAMPLE_FOLDER
-from skyjudge.live.scorebook import Scorebook, built_in_profile
+from skyjudge.live.rig import SAMPLE, Rig
+from skyjudge.live.scorebook import Scorebook
 from skyjudge.live.sources import Source
 from skyjudge.live.tour import Tour
 from skyjudge.live.views import Fault, TableView
+from skyjudge.live.watchdog import Watchdog
 from skyjudge.live.watcher import Fix, Sight, Watcher
 from skyjudge.store import Store
-from vision.video.live import LiveSource
 
 log = logging.getLogger(__name__)
 
-_ROUND_S = 0.2
-_HEARTBEAT_S = 1.0
 _BEHIND_FRAMES = 10
 
 
 class Table:
     """`source` is what `skyjudge serve` takes, or a source that the caller has made."""
 
-    def __init__(self, store: Store, name: str, profile: Profile, source: str | Source | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        name: str,
+        profile: Profile,
+        source: str | Source | None = None,
+        lens: LensProfile | None = None,
+    ) -> None:
         try:
             self.name = Setup(table=name).table
         except ValidationError:
@@ -54,30 +58,31 @@ class Table:
         self.archive = Archive(store)
         self.exports = Exports(self.archive)
         self.book = Scorebook(store, self.archive, profile)
-        self.rig = Rig(store, self.name, self._see)
+        self.rig = Rig(store, self.name, lens, self._see)
         self._lock = threading.RLock()
         self._board = Noticeboard(self.bulletin, self.view)
         self.desk = Desk(self.rig, self.book, self.archive, self._board, self._lock)
         self._tour: Tour | None = None
         self._first_source = source or self.rig.saved.source or SAMPLE
-        self._closed = threading.Event()
-        self._watchdog = threading.Thread(target=self._keep_watch, name="watchdog", daemon=True)
+        self._watchdog = Watchdog(self.rig, self.desk, self._board, self._lock)
 
     def __enter__(self) -> Self:
         with self._changing():
-            self._watch(_opened(self._first_source))
+            self._watch(open_source(self._first_source))
             self._board.notice("play", self.archive.cut_short(self.book.game_id))
         self._watchdog.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
-        self._watchdog.join()
+        self._watchdog.stop()
         with self._lock:
+            pending = self.desk.pending
             self.desk.drop()
             watcher, self.rig.watcher = self.rig.watcher, None
         if watcher:
             watcher.close(wait=True)
+        if pending:  # A thread that is still inside the network when Python exits takes the process down with it.
+            pending.measuring.thread.join(1)
         self.desk.close()
 
     def view(self) -> TableView:
@@ -104,7 +109,7 @@ class Table:
             decisions.act(self.desk, self.book, action, request_id, expected_seq)
 
     def start_game(self, entry: NewGame, request_id: str | None = None) -> None:
-        profile = built_in_profile(entry.rules) if entry.rules else self.book.profile
+        profile = self.book.profile_named(entry.rules) if entry.rules else self.book.profile
         with self._changing():
             self.book.start(entry.setup.model_copy(update={"table": self.book.game.setup.table}), profile, request_id)
             self.desk.drop()
@@ -145,7 +150,7 @@ class Table:
         with self._changing():
             self._require_no_play()
             with blaming("source"):
-                opened = _opened(require_camera(source))
+                opened = open_source(require_camera(source))
             self.rig.save(source=source)
             self._watch(opened)
 
@@ -162,7 +167,7 @@ class Table:
             if self._tour:
                 self._tour.rewind(mount)
             else:
-                self.rig.save(mount=mount)
+                self.rig.save(mount=mount, corners_on=self.rig.label)
             self.rig.adopt(mount, fix)
 
     @contextmanager
@@ -181,7 +186,9 @@ class Table:
             opened.begin(self.rig, self.book, self.desk)
         else:
             self.book.resume(self.name)
-            self.rig.watch(opened, self.rig.saved.mount)
+            self.rig.watch_as_saved(opened)
+            if self.rig.mount.corners_px:
+                self._board.notice("calibration", "The corners are those dragged last time. Check the lines in set-up.")
 
     def _faults(self) -> list[Fault]:
         faults = dict(self._board.notices)
@@ -196,7 +203,13 @@ class Table:
             if watcher is not self.rig.watcher:
                 return
             before, self.rig.sight = self.rig.sight, sight
-            shown = self.desk.see(sight)
+            shown = sight
+            try:
+                shown = self.desk.see(sight)
+            except Exception as error:  # The picture matters more than any one check of it.
+                if "worker" not in self._board.notices:
+                    log.exception("Checking a frame failed.")
+                    self._board.notice("worker", f"A check of the live picture failed ({type(error).__name__}).")
             self.bulletin.post_picture(lambda: picture_message(shown))
             pending = self.desk.pending
             watcher.is_sparing = bool(pending and sight.frame.index - pending.measuring.frame > _BEHIND_FRAMES)
@@ -206,37 +219,3 @@ class Table:
             if before is None or before.standing != sight.standing or (self._tour and self._tour.has_arrived()):
                 self.desk.check_formation()
                 self._board.changed()
-
-    def _keep_watch(self) -> None:
-        faults: list[Fault] = []
-        beat_s = 0.0
-        while not self._closed.wait(_ROUND_S):
-            try:
-                with self._lock:
-                    self._make_round()
-                    before, faults = faults, self.rig.faults()
-                if faults != before or time.monotonic() - beat_s >= _HEARTBEAT_S:
-                    beat_s = time.monotonic()
-                    self._board.changed()
-            except Exception:  # Nothing watches the watchdog.
-                log.exception("The watchdog's round failed.")
-
-    def _make_round(self) -> None:
-        if self.rig.watcher and self.rig.watcher.revive():
-            self._board.notice("worker", "The live view stopped by itself, and was started again.")
-        for fault in self.rig.faults():
-            if fault.kind == "camera":
-                self.desk.interrupt("the camera was lost", lost_sight=True)
-            elif fault.kind == "worker":
-                self.desk.interrupt("tracking failed")
-
-
-def _opened(source: str | Source) -> Source | Tour | None:
-    """Checks the source without starting it, so that a bad one changes nothing."""
-    if not isinstance(source, str):
-        return source
-    if source == NO_CAMERA:
-        return None
-    if source == SAMPLE:
-        return Tour(SAMPLE_FOLDER)
-    return Tour(Path(source)) if os.path.isdir(source) else LiveSource(source, loop=True)  # noqa: PTH112

@@ -103,6 +103,7 @@ class Receiver(BaseModel):
 
 class StopView(BaseModel):
     outcomes: list[Outcome] = Field(description="What can be entered now.")
+    entered: Outcome | None = None
     receivers: list[Receiver] = []
     engaged: dict[int, Verdict] = {}
     pitch_mm: float = Field(description="How far a pitch may go, from base to base.")

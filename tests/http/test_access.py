@@ -1,5 +1,6 @@
 """Who may look and who may referee. A tablet is played by a second loopback address."""
 
+import re
 import socket
 import sys
 
@@ -66,7 +67,7 @@ def test_a_spectator_watches_and_changes_nothing(lan):
         assert phone.get("/api/summary").status_code == 200
         for path, methods in lan.get("/openapi.json")["paths"].items():
             for method in set(methods) - {"get"}:
-                assert phone.request(method, path.format(play_id=1, frame=0), json={}).status_code == 403, path
+                assert phone.request(method, re.sub(r"{\w+}", "1", path), json={}).status_code == 403, path
         for path in ("/api/pairing", "/api/setup/cameras", "/api/plays/1/clip", "/api/plays/1/sheet"):
             assert phone.get(path).status_code == 403, path
     with socket_from(TABLET, lan, additional_headers={"Authorization": f"Bearer {token}"}) as watching:

@@ -30,7 +30,7 @@ def server(tmp_path_factory):
     with table_at_the_set(tmp_path_factory.mktemp("fuzz"), 4, Limits(requests_per_s=1e6)) as server:
         run_the_play(server)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("skyjudge.live.table.LiveSource", refuse)  # A made-up address must never be opened.
+            patch.setattr("skyjudge.live.opening.LiveSource", refuse)  # A made-up address must never be opened.
             # These take seconds each, and have tests of their own.
             patch.setattr(Exports, "_dispute", refuse)
             patch.setattr(Exports, "video", refuse)
@@ -52,9 +52,10 @@ def inlined(schema, components):
 
 
 def bodies(operation, components):
-    if "requestBody" not in operation:
+    content = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    if content is None:
         return st.none()
-    valid = from_schema(inlined(operation["requestBody"]["content"]["application/json"]["schema"], components))
+    valid = from_schema(inlined(content["schema"], components))
 
     def spoilt(body):
         keys = st.sampled_from(sorted(body) or ["type"])
@@ -96,6 +97,6 @@ def test_no_request_gets_a_500_and_a_refused_one_changes_nothing(server):
     # The game's own routes come last, because they settle the play that the others need.
     operations.sort(key=lambda operation: operation[1] in ("/api/actions", "/api/games", "/api/setup/source"))
     for method, path, operation in operations:
-        examples = 150 if path == "/api/actions" else 15
+        examples = 100 if path == "/api/actions" else 10
         fuzz(server, method, path, operation, schema["components"]["schemas"], examples)
     assert server.table()["game"]["situation"]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from adjudicator.profile import Profile
 from api.http.limits import Limits
 from tests.support.server import receive, running_server
 
@@ -95,6 +96,13 @@ def test_pages_come_from_this_server_alone(server):
         assert page.headers["content-security-policy"].startswith("default-src 'self'")
     assert server.http.get("/docs").status_code == 404
     assert server.http.get("/static/%2e%2e/http/app.py").status_code == 404
+
+
+def test_a_leagues_own_rules_can_be_chosen_for_a_game(tmp_path):
+    with running_server(tmp_path, profile=Profile(name="Our league")) as server:
+        assert server.get("/api/setup")["rules"][0] == {"value": "own", "title": "Our league"}
+        assert server.post("/api/games", {"rules": "DFW"})["game"]["rules"] == "DFW"
+        assert server.post("/api/games", {"rules": "own"})["game"]["rules"] == "Our league"
 
 
 def test_the_summary_lists_finished_games(server):

@@ -1,4 +1,4 @@
-"""What the table does when its camera, its disk or its own threads let it down."""
+"""Off the ordinary path: late and stray taps, and a camera, a disk or a thread that lets the table down."""
 
 import errno
 import shutil
@@ -154,3 +154,11 @@ def test_the_line_is_taken_from_a_marker_or_from_the_center(server):
     center_tip_yd = outline(center)[:, 0].max() / RUN.play.board().yard_mm
     assert server.post("/api/line")["game"]["state"]["los_yd"] == pytest.approx(center_tip_yd, abs=0.3)
     server.act("undo")
+
+
+def test_an_onside_kick_that_falls_short_is_ruled_on_before_the_board_runs(server):
+    server.act("correct", play="onside")
+    server.post("/api/play", {"ball": {"mm": [270, 60]}})
+    assert proposed(server)["play"]["judgement"]["result"]["kind"] == "recovery"
+    server.act("void")
+    server.act("correct", play="scrimmage", los_yd=RUN.play.line_of_scrimmage)

@@ -62,17 +62,17 @@ class Referee:
 
 
 @contextmanager
-def running_server(folder, source=None, lan=False, limits=None, port=0):
+def running_server(folder, source=None, lan=False, limits=None, port=0, profile=None, **for_review):
     """With no source there is no camera. With `lan` there are tokens, but it still listens on loopback only."""
     source = str(source) if isinstance(source, Path) else source or NO_CAMERA
     with (
         listen(port, lan=False) as listener,
         Store(folder) as store,
-        Table(store, "Table 1", Profile(), source) as table,
+        Table(store, "Table 1", profile or Profile(), source) as table,
     ):
         port = listener.getsockname()[1]
         access = Access.for_lan(port, folder / "pairing.json") if lan else Access(port)
-        server = create_server(table, access, limits)
+        server = create_server(table, access, limits, **for_review)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         referee = Referee(f"http://127.0.0.1:{port}")

@@ -14,7 +14,6 @@ from skyjudge.analysis.taps import DECK_MM
 from skyjudge.live.entries import Correction, Labels
 from skyjudge.live.labels import save_labels
 from skyjudge.live.presenting import frame_view, geometry_of, measure
-from skyjudge.live.scorebook import built_in_profile
 from skyjudge.live.views import Distance, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
 from vision.video.pictures import encode_picture
 
@@ -90,7 +89,7 @@ def correct_play(table: TableDep, play_id: PlayId, correction: Correction, _: Re
 @router.get("/{play_id}/judgement")
 def judge_again(table: TableDep, play_id: PlayId, rules: Annotated[str, Query(max_length=60)]) -> Judgement:
     """What another league's rules make of the play. Nothing is changed."""
-    return table.archive.judge_under(play_id, built_in_profile(rules))
+    return table.archive.judge_under(play_id, table.book.profile_named(rules))
 
 
 @router.get("/{play_id}/video", response_class=FileResponse)

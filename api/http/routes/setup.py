@@ -20,7 +20,7 @@ class Jpeg(Response):
 @router.get("/setup")
 def read_setup(table: TableDep) -> SetupView:
     """The camera, the board, and advice on focus, glare, frame rate and accuracy."""
-    return table.rig.setup_view()
+    return table.rig.setup_view(table.book.profiles)
 
 
 @router.get("/setup/cameras", dependencies=[Referee])
@@ -32,14 +32,14 @@ def list_cameras() -> list[Choice]:
 def choose_source(table: TableDep, choice: ChooseSource, _: RequestId = None) -> SetupView:
     """Watch a camera, an RTSP or MJPEG address, or the sample game. The choice is saved for this table."""
     table.choose_source(choice.source)
-    return table.rig.setup_view()
+    return table.rig.setup_view(table.book.profiles)
 
 
 @router.put("/setup/calibration")
 def calibrate(table: TableDep, entry: Calibrate, _: RequestId = None) -> SetupView:
     """Find the field in the newest picture. The board and the corners are saved for this table."""
     table.calibrate(entry)
-    return table.rig.setup_view()
+    return table.rig.setup_view(table.book.profiles)
 
 
 @router.get("/geometry")
