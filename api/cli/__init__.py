@@ -12,6 +12,7 @@ from api.cli.calibrate import calibrate
 from api.cli.check import check
 from api.cli.doctor import doctor
 from api.cli.judge import judge
+from api.cli.review import review
 from api.cli.serve import serve
 from api.cli.simulate import simulate
 from api.cli.train import train
@@ -39,6 +40,7 @@ def skyjudge(
 app.command()(serve)
 app.command()(analyze)
 app.command()(judge)
+app.command()(review)
 app.command()(calibrate)
 app.command()(check)
 app.command()(doctor)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from calibration.errors import SkyjudgeError
-from calibration.presets import PRESETS, board_from_measures, parse_length_mm
+from calibration.presets import PRESETS, parse_board, parse_length_mm
 
 if TYPE_CHECKING:
     from calibration.lens import LensProfile
@@ -47,8 +47,7 @@ def field_entries(board: str | None, camera_height: str | None) -> dict[str, Any
     if camera_height is not None:
         entries["camera_height_mm"] = parse_length_mm(camera_height)
     if board is not None:
-        preset = PRESETS.get(board.strip().casefold())
-        size = preset.board if preset else board_from_measures(*_two_measures(board))
+        size = parse_board(board)
         entries |= {"length_mm": size.length_mm, "width_mm": size.width_mm, "scale_error": size.scale_error}
     return entries
 
@@ -87,12 +86,3 @@ def read_saved(path: Path) -> dict[str, Any]:
         return json.loads(read_text(path, MEGABYTE))
     except (ValueError, RecursionError):
         raise SkyjudgeError(f"{path.name} is not valid JSON.") from None
-
-
-def _two_measures(board: str) -> tuple[str, str]:
-    measures = re.split(r"\s*[xX×]\s*", board.strip())
-    if len(measures) != 2:
-        raise SkyjudgeError(f'--board should be two measures, such as "750 x 420", or one of {", ".join(PRESETS)}.')
-    length, width = measures
-    unit = re.sub(r".*[\d¼-¾⅛-⅞]", "", width)
-    return length + unit if re.search(r"[\d¼-¾⅛-⅞]$", length) else length, width

@@ -44,6 +44,8 @@ export function openMenu() {
       button("Keys and marks", openHelp, { icon: "keys" }),
       page("Scoreboard", "/scoreboard"),
       page("Streaming overlay", "/overlay"),
+      page("All tables", "/tables"),
+      link.mayAct && page("Review and report", "/review"),
     ),
   );
 }

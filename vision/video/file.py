@@ -74,13 +74,13 @@ class VideoFile:
         """A frame lost to damage is left out, and the others keep their numbers."""
         return self.pick(range(self.frame_count)[start:stop])
 
-    def skim(self, interval_s: float) -> Iterator[Frame]:
+    def skim(self, interval_s: float, start: int = 0, stop: int | None = None) -> Iterator[Frame]:
         """One frame from each interval: a key frame where there is one, since it needs no other."""
         slots = np.floor(self.times_s / interval_s + 1e-6)
         _, chosen = np.unique(slots, return_index=True)
         key_frames = self._index.key_frames[self._index.key_frames < self.frame_count][::-1]
         chosen[np.searchsorted(slots[chosen], slots[key_frames])] = key_frames
-        return self.pick(chosen)
+        return self.pick(chosen[(chosen >= start) & (chosen < (self.frame_count if stop is None else stop))])
 
     def pick(self, indices: Iterable[int]) -> Iterator[Frame]:
         """These frames, in order. Only they and the frames that they depend on are decoded."""

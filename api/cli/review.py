@@ -1,0 +1,72 @@
+"""`skyjudge review`: long videos and refereed games go in, and a report comes out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from calibration.errors import SkyjudgeError
+
+if TYPE_CHECKING:
+    from skyjudge.review.job import Progress
+
+_SCREEN = Path(__file__).parents[1] / "screen"
+
+
+def review(
+    folder: Annotated[Path, typer.Argument(help="Long videos, tables' data folders, or both, at any depth.")],
+    out: Annotated[Path, typer.Option(help="The folder for the report. Give it again to resume.", show_default=False)],
+    games: Annotated[
+        Path | None, typer.Option(help="A CSV of video, table, home, away and board. Left out: FOLDER/games.csv.")
+    ] = None,
+    rules: Annotated[str, typer.Option(help="A league's name, or a rule profile's file.")] = "efwc",
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes on this machine. Left out: one for each core.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address, to use its cluster.")] = None,
+) -> None:
+    """Find the plays in long videos, and write a report with clips and statistics."""
+    from skyjudge.formats.profiles import load_profile
+    from skyjudge.review import job
+    from skyjudge.review.folder import PAGE, ReviewFolder
+    from skyjudge.review.report.pages import publish
+    from skyjudge.review.sources import find_sources
+    from skyjudge.review.workers import start_workers
+
+    if workers and scheduler:
+        raise typer.BadParameter("--workers is for this machine, and a cluster has its own: give one of the two.")
+    profile, (sources, problems), report = load_profile(rules), find_sources(folder, games), ReviewFolder(out.resolve())
+    with start_workers(workers, scheduler) as helpers, _progress_bar() as progress:
+        manifest = job.review(report, sources, problems, profile, helpers, progress)
+    unread = [f"{one.name}: {manifest.problems[one.id]}" for one in sources if one.id in manifest.problems]
+    if len(unread) == len(sources):
+        raise SkyjudgeError(f"Nothing could be read. {' '.join(unread[:5])}")
+    reviewed = publish(report, _SCREEN)
+    for line in unread:
+        typer.echo(" ".join(f"Not read: {line}".splitlines()), err=True)
+    plays = [play for game in reviewed for play in game.plays]
+    typer.echo(f"Games: {len(reviewed)}. Plays: {len(plays)}. Open {out / PAGE} in a browser.")
+    if inferred := sum(play.result.inferred for play in plays):
+        typer.echo(f"Results that are inferred: {inferred}. To confirm them: skyjudge serve none --review {out}")
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress"]:
+    """On stderr, and only for a person."""
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    from skyjudge.review.job import Progress
+
+    console = Console(stderr=True)
+    columns = (TextColumn("Reviewing"), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
+    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(progress: Progress) -> None:
+            bar.update(task, completed=progress.done_s, total=progress.total_s, description=progress.time_left)
+
+        yield Progress(changed=show)

@@ -1,0 +1,23 @@
+"""The page of many tables."""
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+
+from api.http.dependencies import TableDep
+from api.http.routes.pages import SCREEN
+from skyjudge.live.summary import summarise
+from skyjudge.review.hall import HallView
+
+router = APIRouter(tags=["review"])
+
+
+@router.get("/tables", include_in_schema=False)
+def tables_page() -> FileResponse:
+    return FileResponse(SCREEN / "tables.html")
+
+
+@router.get("/api/tables")
+async def read_tables(request: Request, table: TableDep) -> HallView:
+    """Every table that this server was started to watch, and the pools' standings."""
+    return await request.app.state.hall.view(await run_in_threadpool(summarise, table))

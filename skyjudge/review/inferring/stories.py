@@ -1,0 +1,78 @@
+"""Every way in which the ball could have got to somebody, in the runs that were seen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from adjudicator.formation.lineup import Lineup
+from adjudicator.play import Call, Outcome, Play, Stop
+from skyjudge.review.records import Way
+
+_KEEP, _INCOMPLETE = Stop(Outcome.KEEP), Stop(Outcome.INCOMPLETE)
+
+
+@dataclass(frozen=True)
+class Story:
+    way: Way
+    carrier: int | None
+    """Who has the ball at the end."""
+    runs: int
+    play: Play
+    oddness: float = 0.0
+    """How unusual it is before anything is measured, as a negative logarithm."""
+
+    @property
+    def sign(self) -> int:
+        """Which way the last carrier is going."""
+        return self.play.direction.sign * (-1 if self.changes_hands else 1)
+
+    @property
+    def changes_hands(self) -> bool:
+        return self.way in (Way.INTERCEPTION, Way.RETURN)
+
+
+def stories(lineup: Lineup, runs_seen: int) -> Iterator[Story]:
+    """Those of fewer runs than were seen take the rest for practice."""
+    for runs in range(1, runs_seen + 1):
+        yield from _returns(lineup, runs) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs)
+
+
+def _returns(lineup: Lineup, runs: int) -> Iterator[Story]:
+    if runs == 1:
+        yield Story(Way.RETURN, None, runs, lineup.play, oddness=2)
+        return
+    deepest = max(lineup.defense, key=lambda man: man.tip.mm, default=None)
+    for man in lineup.defense:
+        play = replace(lineup.play, carrier=man.id, stops=(Stop(Outcome.RETURN, man.id),))
+        yield Story(Way.RETURN, man.id, runs, play, 0 if man.player.fallen else 1 if man is deepest else 6)
+
+
+def _from_scrimmage(lineup: Lineup, runs: int) -> Iterator[Story]:
+    quarterback = lineup.quarterback
+    if quarterback is None:
+        return
+    # A QB who was taken off leaves a back to be mistaken for him.
+    is_present = len(lineup.offense) >= lineup.rules.players
+    eligible = [man for man in lineup.offense if man not in lineup.linemen]
+    for man in eligible:
+        oddness = 3 * (man in lineup.on_line) + 2 * (man is quarterback and is_present)
+        oddness += 1.5 * (man.tip.mm > quarterback.tip.mm and is_present) + 2 * (runs - 1)
+        yield Story(Way.RUN, man.id, runs, replace(lineup.play, call=Call.RB, carrier=man.id), oddness)
+
+    def by_quarterback(way: Way, carrier: int | None, stops: list[Stop], oddness: float) -> Story:
+        play = replace(lineup.play, call=Call.QB, carrier=quarterback.id, stops=tuple(stops))
+        return Story(way, carrier, runs, play, oddness + (0 if is_present else 2))
+
+    yield by_quarterback(Way.KEEP, quarterback.id, [_KEEP] * (runs - 1), 0.5)
+    if runs <= 2:
+        yield by_quarterback(Way.INCOMPLETE, None, [Stop(Outcome.THROW)] * (runs - 1) + [_INCOMPLETE], 2.5 * (runs - 1))
+    if runs == 1:
+        return
+    # With three runs or more the second is taken for the flight of a stick pass.
+    flight = [Stop(Outcome.THROW)] * (runs > 2)
+    for man in eligible:
+        if man is not quarterback:
+            yield by_quarterback(Way.CATCH, man.id, [*flight, Stop(Outcome.CATCH, man.id)], 0.3)
+        if man is not quarterback and man in lineup.backs:
+            yield by_quarterback(Way.PITCH, man.id, [Stop(Outcome.PITCH, man.id)], 2 * (runs - 2))
+    for man in lineup.defense:
+        yield by_quarterback(Way.INTERCEPTION, man.id, [*flight, Stop(Outcome.INTERCEPTION, man.id)], 1.5)

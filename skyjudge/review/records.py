@@ -1,0 +1,212 @@
+"""What a review keeps. Spots are yards from the left goal line."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from adjudicator.game.terms import Coach, Model, Name
+from adjudicator.play import Call, Direction
+from adjudicator.profile import Profile
+from adjudicator.ruling import Point, Side, Verdict
+from calibration.board import Board
+
+VERSION = 1
+
+
+class Stored(BaseModel):
+    version: int = VERSION
+
+
+class Source(BaseModel):
+    """One game: a video, or a game in a table's store."""
+
+    id: str
+    """Safe as the name of a folder."""
+    name: str
+    path: Path
+    stored_game: int | None = None
+    table: str = ""
+    home: str = "Home"
+    """In a video, the coach who defends the left goal at the start."""
+    away: str = "Away"
+    board: Board | None = None
+
+    def coach(self, coach: Coach) -> str:
+        return self.home if coach is Coach.HOME else self.away
+
+
+class Manifest(Stored):
+    profile: Profile = Profile()
+    sources: list[Source] = []
+    problems: dict[str, str] = {}
+    """Why a source could not be read, by its id."""
+
+
+class Snap(BaseModel):
+    """What the formation showed when the board first ran."""
+
+    time_s: float
+    los_yd: float
+    direction: Direction
+    kick: Literal[Call.KICKOFF, Call.PUNT] | None = None
+    clear: bool = True
+    """The men stood just as the rules have them."""
+
+
+class Found(BaseModel):
+    """A play as it was found: a snap, and every later run of the board that began where the last one ended."""
+
+    key: str
+    snap: Snap
+    runs_s: list[tuple[float, float]]
+    frames: list[int]
+    """The video's number for each frame of the clip."""
+    clip_times_s: list[float]
+
+
+class Stretch(Stored):
+    plays: list[Found]
+    unseen_s: float
+    """For how long no field was in sight."""
+    refusal: str | None = None
+    """Why none ever was."""
+
+
+class Way(StrEnum):
+    """How the last carrier came by the ball."""
+
+    RUN = "run"
+    KEEP = "keep"
+    PITCH = "pitch"
+    CATCH = "catch"
+    INTERCEPTION = "interception"
+    INCOMPLETE = "incomplete"
+    RETURN = "return"
+
+
+Player = Annotated[int, Field(ge=0, le=10**6)]
+
+
+class Correction(Model):
+    """What a person has said of a play. Whatever is left out is inferred."""
+
+    carrier: Player | None = None
+    way: Way | None = None
+    runs: Annotated[int, Field(ge=1, le=9)] | None = None
+    """How many of the runs belong to the play. The rest are practice."""
+    los_yd: Annotated[float, Field(gt=0, lt=100)] | None = None
+    direction: Direction | None = None
+    offense: Coach | None = None
+    confirmed: bool = False
+    """The line, the direction and the coach are right as they are shown."""
+    void: bool = False
+    figures: Annotated[dict[Player, Name], Field(max_length=30)] = {}
+    """Names that link figures from play to play."""
+
+
+class StoredCorrection(Stored):
+    correction: Correction = Correction()
+
+
+class Guess(StrEnum):
+    """What can be inferred, under its name in plays.csv."""
+
+    LINE = "line_of_scrimmage"
+    DIRECTION = "direction"
+    OFFENSE = "offense"
+    DOWN = "down"
+    CARRIER = "carrier"
+    RESULT = "result"
+    GAIN = "gain_yd"
+
+
+class Decision(BaseModel):
+    """One call, as the report lists it."""
+
+    kind: str
+    verdict: Verdict
+    """Never `yes` or `no` while it is `inferred`."""
+    inferred: bool = False
+    close: bool = False
+    """It would be too close to call even if all that it rests on were known."""
+    text: str
+    rule: str = ""
+    frame: int | None = None
+    coach: Coach | None = None
+    """Whose fault, or whose ball."""
+    is_fault: bool = False
+    side: Side | None = None
+    margin_mm: float | None = None
+    error_mm: float | None = None
+
+
+class Base(BaseModel):
+    """How one base ran."""
+
+    player: int
+    role: str
+    figure: str | None = None
+    with_offense: bool
+    speed_mm_s: float
+    curve_deg_per_100mm: float | None
+    """To his left. None if he hardly moved in the clear."""
+
+
+class ReviewedPlay(Stored):
+    key: str
+    inputs: str = ""
+    """A digest of all that it was worked out from: while that holds, the work is not repeated."""
+    start_s: float | None = None
+    call: str = "scrimmage"
+    los_yd: float
+    direction: Direction
+    offense: Coach = Coach.HOME
+    """Who put the ball in play."""
+    down: int | None = None
+    to_go_yd: float | None = None
+    carrier: int | None = None
+    carrier_role: str = ""
+    way: Way | None = None
+    runs: int = 0
+    result: Decision
+    spot_yd: float | None = None
+    gain_source: Literal["next_formation", "tracks", "referee"] | None = None
+    turnover: bool = False
+    """The other coach has the ball afterwards."""
+    ends_change: bool = False
+    """The coaches changed ends before the next play."""
+    guesses: list[Guess] = []
+    certainty: float = 1.0
+    """From 0 to 1. It orders the queue, and is not a probability."""
+    override: str | None = None
+    """The referee's reason."""
+    set_aside: Decision | None = None
+    """The camera's result, where the referee gave another."""
+    rulings: list[Decision] = []
+    bases: list[Base] = []
+    carrier_path: list[Point] = []
+    """Yards along the field, and the share of its width across."""
+    clip_s: float | None = None
+    """Where the play ends in its clip. None without a clip."""
+
+    @property
+    def gain_yd(self) -> float | None:
+        """How far the ball went in the direction of the team that put it in play, on kicks and turnovers too."""
+        return None if self.spot_yd is None else self.direction.sign * (self.spot_yd - self.los_yd)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [*self.rulings, self.result]
+
+
+class ReviewedGame(Stored):
+    source: Source
+    duration_s: float | None = None
+    score: tuple[int, int] | None = None
+    """Only a refereed game has one: a video does not show whether a kick was good."""
+    status: str = ""
+    notes: list[str] = []
+    plays: list[ReviewedPlay] = []
+    void_keys: list[str] = []

@@ -1,0 +1,131 @@
+"""A game that was refereed live, in the same form as one found in a video. The log has the last word."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from adjudicator.game import actions, words
+from adjudicator.game.log import Game, PlayRecord
+from adjudicator.game.terms import DOWNS, Coach, Phase
+from adjudicator.ruling import Verdict
+from calibration.errors import SkyjudgeError
+from skyjudge.formats.play_file import play_to_json
+from skyjudge.formats.rulings import write_rulings
+from skyjudge.formats.tracks import write_tracks
+from skyjudge.live.archive import Archive, stamp
+from skyjudge.review.clips import clip_times_s, frames_worth_seeing, write_clip
+from skyjudge.review.decisions import decisions_of
+from skyjudge.review.folder import GAME, PATHS, REVIEWED, ReviewFolder, digest, load, save
+from skyjudge.review.motion import Motion
+from skyjudge.review.records import Decision, ReviewedGame, ReviewedPlay, Source
+from skyjudge.store import PlayFile, Store
+
+
+def import_game(folder: ReviewFolder, source: Source) -> None:
+    """The table may be refereeing meanwhile: its store is only read."""
+    assert source.stored_game is not None
+    with Store(source.path, read_only=True) as store:
+        game, archive = store.game(source.stored_game), Archive(store)
+        records = [record for record in game.plays() if record.outcome]
+        plays = [_import_play(folder, source, game, record, archive) for record in records]
+    state = game.state
+    status = words.situation(state, game.setup, game.profile) if state.result else "Not finished"
+    reviewed = ReviewedGame(source=source, score=(state.home.score, state.away.score), status=status, plays=plays)
+    save(folder.game(source.id) / GAME, reviewed)
+
+
+def _import_play(
+    folder: ReviewFolder, source: Source, game: Game, record: PlayRecord, archive: Archive
+) -> ReviewedPlay:
+    play = _from_the_log(game, record)
+    play_folder = folder.play(source.id, play.key)
+    judged = archive.store.play_path(record.play_id, PlayFile.JUDGEMENT) if record.play_id else None
+    play.inputs = digest(play, stamp(judged) if judged and judged.exists() else None)
+    earlier = load(play_folder / REVIEWED, ReviewedPlay)
+    if earlier and earlier.inputs == play.inputs:
+        return earlier
+    play_folder.mkdir(parents=True, exist_ok=True)
+    if record.play_id:
+        # Tracking may have failed, and a video may have been pruned. The play is listed with what there is.
+        with suppress(SkyjudgeError):
+            _add_tracks(play, record, archive, game, play_folder)
+        with suppress(SkyjudgeError):
+            video = archive.video(record.play_id)
+            frames = frames_worth_seeing(video, archive.snapshots(record.play_id))
+            write_clip(video, frames, play_folder)
+            play.clip_s = clip_times_s(video.times_s[frames].tolist())[-1]
+    save(play_folder / REVIEWED, play)
+    return play
+
+
+def _from_the_log(game: Game, record: PlayRecord) -> ReviewedPlay:
+    before, after, outcome = record.before, record.after, record.outcome
+    assert outcome is not None
+    has_down = before.phase in DOWNS
+    carrier = getattr(outcome, "carrier", None) or _usual_carrier(record)
+    text = record.proposal.text if record.proposal and record.decision == "accepted" else ""
+    result = Decision(
+        kind=_kind(outcome),
+        verdict=Verdict.YES,
+        close=bool(record.proposal and not record.proposal.sure),
+        text=text or f"{words.describe(outcome, game.setup)}.",
+        coach=carrier,
+    )
+    spot_yd = getattr(outcome, "spot_yd", None)
+    match outcome:
+        case actions.Touchdown():
+            spot_yd = 50.0 + 50 * before.direction_of(carrier).sign
+        case actions.Safety():
+            spot_yd = 50.0 - 50 * before.direction_of(carrier).sign
+        case actions.NoGain():
+            spot_yd = before.los_yd
+        case actions.Penalty() | actions.Touchback() | actions.PuntNoReturn() | actions.OnsideFailed():
+            spot_yd = after.los_yd if after.period == before.period and not after.result else spot_yd
+    return ReviewedPlay(
+        key=f"{record.seq:04}",
+        start_s=round(game.event_at(record.seq).time_s - game.event_at(1).time_s, 2),
+        call=before.phase,
+        los_yd=before.los_yd,
+        direction=before.direction,
+        offense=before.possession,
+        down=before.down if has_down else None,
+        to_go_yd=before.to_go_yd if has_down else None,
+        result=result,
+        spot_yd=None if spot_yd is None else min(max(spot_yd, 0), 100),
+        gain_source=None if spot_yd is None else "referee",
+        turnover=carrier is not before.possession or (after.phase in DOWNS and after.possession is not carrier),
+        override=record.reason,
+    )
+
+
+def _usual_carrier(record: PlayRecord) -> Coach:
+    is_kick = record.before.phase in (Phase.KICKOFF, Phase.ONSIDE, Phase.PUNT)
+    return record.before.possession.other if is_kick else record.before.possession
+
+
+def _kind(outcome: actions.AnyOutcome) -> str:
+    match outcome:
+        case actions.BallDown() | actions.NoGain():
+            return outcome.how
+        case actions.Kick():
+            return "kick_good" if outcome.good else "kick_no_good"
+    return outcome.type
+
+
+def _add_tracks(play: ReviewedPlay, record: PlayRecord, archive: Archive, game: Game, play_folder: Path) -> None:
+    assert record.play_id is not None
+    evidence, judgement = archive.evidence(record.play_id), archive.judgement(record.play_id)
+    if judgement is None:
+        return
+    motion = Motion(evidence.snapshots, evidence.play, judgement, judgement.result.carrier, game.profile)
+    *play.rulings, cameras = decisions_of(judgement, motion.offense, play.offense)
+    if record.decision == "accepted":
+        play.result = cameras.model_copy(update={"kind": play.result.kind})
+    else:
+        play.set_aside = cameras
+    play.carrier = judgement.result.carrier
+    play.carrier_role = "" if play.carrier is None else judgement.names.get(play.carrier, "")
+    play.bases, play.carrier_path = motion.bases({}), motion.carrier_path()
+    save(play_folder / PATHS, motion.diagram())
+    save(play_folder / PlayFile.PLAY, play_to_json(evidence.play))
+    write_tracks(play_folder / PlayFile.TRACKS, evidence.snapshots)
+    write_rulings(play_folder / PlayFile.JUDGEMENT, judgement)

@@ -1,0 +1,1 @@
+"""The report: plain pages that open from the disk."""

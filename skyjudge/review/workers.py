@@ -1,0 +1,129 @@
+"""Who does the work: this process, Dask workers on this machine's cores, or a Dask cluster."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import psutil
+
+from calibration.errors import SkyjudgeError
+
+_BYTES_FOR_A_WORKER = 10**9
+_CONNECT_WAIT_S = 10
+_LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Task:
+    function: Callable[..., Any]
+    arguments: tuple
+    then: Callable[[Any], None]
+    """Given what the function returned, in this process."""
+    failed: Callable[[Exception], None]
+
+
+class Workers(Protocol):
+    def add(self, task: Task) -> None: ...
+
+    def finish(self) -> None:
+        """Returns when no task is left, including those that finished ones added."""
+
+
+class ThisProcess:
+    def __init__(self) -> None:
+        self._tasks: list[Task] = []
+
+    def add(self, task: Task) -> None:
+        self._tasks.append(task)
+
+    def finish(self) -> None:
+        while self._tasks:
+            task = self._tasks.pop(0)
+            try:
+                result = task.function(*task.arguments)
+            except Exception as error:  # Whatever one file does to its task, the other files go on.
+                task.failed(error)
+            else:
+                task.then(result)
+
+
+class DaskWorkers:
+    """Dask gives the tasks of a worker that dies to another. The cluster is only started for the first task."""
+
+    def __init__(self, connect: Callable[[], AbstractContextManager[Any]], stack: ExitStack) -> None:
+        self._connect, self._stack = connect, stack
+        self._executor: Any = None
+        self._tasks: dict[Future, Task] = {}
+
+    def add(self, task: Task) -> None:
+        self._executor = self._executor or self._stack.enter_context(self._connect()).get_executor(pure=False)
+        self._tasks[self._executor.submit(task.function, *task.arguments)] = task
+
+    def finish(self) -> None:
+        while self._tasks:
+            # With a timeout, so that Ctrl-C gets through on Windows.
+            for future in wait(self._tasks, timeout=1, return_when=FIRST_COMPLETED).done:
+                task = self._tasks.pop(future)
+                if future.cancelled():
+                    raise SkyjudgeError("The Dask scheduler was lost. Run the same command again to go on.")
+                error = future.exception()
+                task.failed(error) if isinstance(error, Exception) else task.then(future.result())
+
+
+@contextmanager
+def start_workers(count: int | None, scheduler: str | None = None, in_background: bool = False) -> Iterator[Workers]:
+    """A count of one means this process, unless it has other work that must not wait."""
+    count = count or _usual_count()
+    if scheduler is None and count == 1 and not in_background:
+        yield ThisProcess()
+        return
+    with ExitStack() as stack:
+        yield DaskWorkers(lambda: _cluster(scheduler) if scheduler else _local_cluster(count), stack)
+
+
+def _usual_count() -> int:
+    """One for each core, as far as the memory goes."""
+    from dask.system import CPU_COUNT
+
+    return max(1, min(CPU_COUNT, psutil.virtual_memory().available // _BYTES_FOR_A_WORKER))
+
+
+@contextmanager
+def _local_cluster(count: int) -> Iterator[Any]:
+    import dask
+    from distributed import Client, LocalCluster
+
+    # The HTTP server that Dask always starts has nothing to serve here, and its sampling profiler takes CPU.
+    settings = {"distributed.scheduler.http.routes": [], "distributed.worker.profile.enabled": False}
+    with (
+        dask.config.set(settings),
+        LocalCluster(
+            n_workers=count,
+            threads_per_worker=1,
+            host=_LOOPBACK,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0", "dashboard": False},
+            memory_limit=None,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Any]:
+    from distributed import Client
+
+    if not re.fullmatch(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}", address):
+        raise SkyjudgeError(f"{address[:60]!r} is not a scheduler's address, such as tcp://192.168.1.5:8786.")
+    try:
+        client = Client(address, timeout=_CONNECT_WAIT_S, set_as_default=False)
+    except (OSError, TypeError, ValueError) as error:
+        raise SkyjudgeError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
+    with client:
+        yield client
