@@ -18,7 +18,7 @@ from adjudicator.snapshot import Doubt, Player, Snapshot, Status, Team
 
 Flags = NDArray[np.bool_]
 
-FLICKER_S = 0.1
+FLICKER_S = 0.09
 """No hand works the switch faster: a shorter run or stop is a misreading."""
 STILL_S = 0.25
 """Measured poses of a stopped board are averaged over this long."""

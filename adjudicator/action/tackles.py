@@ -8,7 +8,7 @@ import numpy as np
 from adjudicator.action.carry import Carry, Manner, first_fall
 from adjudicator.action.event import Event, at
 from adjudicator.action.falls import fall_follows
-from adjudicator.action.spots import final_spot, spotted
+from adjudicator.action.spots import final_spot, spotted, with_doubtful_spot
 from adjudicator.contact.pair import Pair
 from adjudicator.doubt import MOMENT_S, Belief, Beliefs, Finding, Moment, certainly, contrary, moments, tracking_doubt
 from adjudicator.ruling import Kind, Side
@@ -40,11 +40,11 @@ def sacks(carry: Carry) -> Iterator[Event]:
         for moment in moments(np.minimum.reduce([pair.touching, carry.in_pocket, carry.has_ball])):
             index, lying = moment.index, carry.carrier.fallen[moment.index]
             sack = _contact(carry, pair, Kind.SACK, moment, tuple(Side), "is sacked")
-            if not lying:
-                sack = sack.doubting(tracking_doubt(carry.carrier.views[index], carry.name, [Doubt.FRONT]))
             knocked_over = fall_follows(carry, carry.fall, index).belief > Belief.NO
             sack = replace(sack, lasts_until=carry.last + 1 if knocked_over else None)
-            yield spotted(carry, sack, carry.tip if lying else carry.nose, index, can_be_safety=True)
+            sack = spotted(carry, sack, carry.tip if lying else carry.nose, index, can_be_safety=True)
+            doubt = None if lying else tracking_doubt(carry.carrier.views[index], carry.name, [Doubt.FRONT])
+            yield with_doubtful_spot(sack, doubt)
 
 
 def _in_play(carry: Carry) -> Beliefs:

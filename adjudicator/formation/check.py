@@ -29,6 +29,8 @@ class Check:
         fault = self.fault
         for man in self.men:
             fault = fault.doubting(tracking_doubt(man.player, names[man.id], [Doubt.TEAM]))
+            if man.player.doubts and len(lineup.men) > 2 * lineup.rules.players:
+                fault = fault.doubting(f"there are too many men in sight, and {names[man.id]} may not be one")
         claim = self.claim.format(*(names[man.id] for man in self.men))
         return rule_on(
             self.kind,

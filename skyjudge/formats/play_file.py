@@ -13,13 +13,13 @@ from adjudicator.play import Call, Direction, Outcome, Play, Stop
 from adjudicator.ruling import Point
 from calibration.board import Board
 from calibration.errors import SkyjudgeError
+from calibration.presets import ASSUMED_620
 from skyjudge.formats.text import MEGABYTE, read_text
 from skyjudge.formats.validation import first_problem
 
 VERSION = 1
-ASSUMED_LENGTH_MM, ASSUMED_WIDTH_MM = 750.0, 420.0
-ASSUMED_SCALE_ERROR = 0.15
-"""Boards that are sold as a 620 have from 640 to 760 mm between the goal lines."""
+_UNGIVEN_WIDTH_SCALE_ERROR = 0.005
+"""Any error above zero tells calibration to measure the width from the picture."""
 _ASSUMED_WIDTH_ERROR = 0.15
 
 FindPlayer = Callable[[Point, int | None], int]
@@ -123,9 +123,11 @@ class PlayFile(_Part):
 
     def board(self) -> Board:
         size = self.field
-        length_mm = size.length_mm or ASSUMED_LENGTH_MM
-        width_mm = size.width_mm or ASSUMED_WIDTH_MM * length_mm / ASSUMED_LENGTH_MM
-        scale_error = size.scale_error if size.length_mm else ASSUMED_SCALE_ERROR
+        length_mm = size.length_mm or ASSUMED_620.length_mm
+        width_mm = size.width_mm or ASSUMED_620.width_mm * length_mm / ASSUMED_620.length_mm
+        scale_error = size.scale_error if size.length_mm else ASSUMED_620.scale_error
+        if size.width_mm is None:
+            scale_error = max(scale_error, _UNGIVEN_WIDTH_SCALE_ERROR)
         return Board(length_mm, width_mm, size.end_zone_yd, size.hash_marks_mm, scale_error)
 
     def resolve(
@@ -168,9 +170,10 @@ class PlayFile(_Part):
         )
 
     def _assumptions(self, is_width_known: bool) -> tuple[str, ...]:
+        board = self.board()
         sentences = {
-            f"The board was taken for a 620, {ASSUMED_LENGTH_MM:g} mm between the goal lines.": self.field.length_mm,
-            f"The field was taken to be {self.board().width_mm:.0f} mm wide.": is_width_known,
+            f"The board was taken for a 620, {board.length_mm:g} mm between the goal lines.": self.field.length_mm,
+            f"The field was taken to be {board.width_mm:.0f} mm wide.": is_width_known,
             "The distance to go was taken to be 10 yards.": self.to_go is not None or self.call.is_kick,
             "The call was taken to be a running back's.": "call" in self.model_fields_set,
         }

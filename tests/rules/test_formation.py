@@ -126,6 +126,12 @@ def test_a_fault_by_a_doubtful_man_is_too_close(trouble):
     assert (fault.verdict, "cornerback" in fault.reason) == ("too_close", True)
 
 
+def test_a_doubtful_twenty_third_man_commits_no_sure_fault():
+    board = Chalkboard()
+    board.men[30] = replace(board.men[RB], id=30, x_mm=100, doubts=frozenset({Doubt.FRONT}))
+    assert [call[:2] for call in calls(board.judge())] == [("player_count", "yes"), ("too_deep", "too_close")]
+
+
 def test_without_a_carrier_the_formation_is_judged_and_he_is_asked_for():
     judgement = Chalkboard().put(NOSE_GUARD, 420).run(20).judge(carrier=None)
     assert calls(judgement) == [("offside", "yes", (NOSE_GUARD,))]

@@ -122,6 +122,13 @@ def test_a_sack_within_the_error_of_the_line_is_too_close():
     assert ending(board.run(20, {SAFETY: (-34, 0)}).run(20).judge(call=Call.QB)) == ("sack", "too_close")
 
 
+def test_a_sack_stands_when_only_its_spot_is_in_doubt():
+    board = Chalkboard().put(QB, 300, 60, doubts=frozenset({Doubt.FRONT})).put(SAFETY, 360, 60).measured(0.5)
+    judgement = board.run(20, {SAFETY: (-34, 0)}).run(20).judge(call=Call.QB)
+    assert calls(judgement, "sack") == [("sack", "yes", (QB, SAFETY))]
+    assert ending(judgement) == ("sack", "too_close")
+
+
 def test_an_unsure_calibration_bears_on_lines_and_not_on_gaps():
     def judged(board):
         return judge([replace(one, calibration_error_mm=4) for one in board.snapshots], play(), Profile())
