@@ -2,9 +2,9 @@
 
     python benchmarks/soak.py [--plays 400] [--quick]
 
-Each play is the sample's first run, cut to under three seconds at 10 frames a second. It is recorded, tracked, judged, stored
-and accepted through the real API; now and then it is replayed, and a client leaves and resumes. Clients share the
-server's process, so the memory is an upper bound. The first stretch of plays is the baseline for the others.
+Each play is the sample's first run, cut to under three seconds at 10 frames a second. It is recorded, tracked,
+judged, stored and accepted through the real API; now and then it is replayed, and a client leaves and resumes. Clients
+share the server's process, so the memory is an upper bound. The first stretch of plays is the baseline for the others.
 """
 
 import argparse

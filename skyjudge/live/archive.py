@@ -170,7 +170,7 @@ class Archive:
             return None
         if self.summary(play_id).decision != "unruled":
             return None
-        return f"skyjudge was stopped during play {play_id}, which has no ruling. What was recorded can be replayed."
+        return f"Play {play_id} was begun before the restart and has no ruling. What was recorded can be replayed."
 
     def _table_calibration(self, play_id: int) -> Path:
         return self.store.play_path(play_id, PlayFile.CALIBRATION).with_name(TABLE_CALIBRATION)

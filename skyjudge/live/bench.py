@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from adjudicator.play import Play
@@ -46,7 +46,8 @@ class Bench:
 
     def rule(self, pending: PendingPlay, base: Play, profile: Profile) -> None:
         pending.turn += 1
-        self._thread.submit(self._work, pending, pending.turn, pending.seen[-1].frame, base, profile)
+        job = self._thread.submit(self._work, pending, pending.turn, pending.seen[-1].frame, base, profile)
+        job.add_done_callback(_log_failure)
 
     def tidy(self, pending: PendingPlay) -> None:
         """After any ruling on it that is still being stored."""
@@ -96,6 +97,11 @@ class Bench:
             return replace(finding, is_stored=False)
         pending.stored_frames = max((snapshot.frame + 1 for snapshot in finding.evidence.snapshots), default=0)
         return finding
+
+
+def _log_failure(job: Future[None]) -> None:
+    if not job.cancelled() and job.exception():
+        log.error("A ruling could not be delivered.", exc_info=job.exception())
 
 
 def _judged(evidence: Evidence, profile: Profile) -> Finding:

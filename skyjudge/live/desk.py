@@ -202,13 +202,15 @@ class Desk:
         rings = pending.rings_of(finding.evidence, finding.judgement)
         if pending.is_closing:
             self.drop()
+        elif not finding.judgement.result.final:
+            pending.run_on()
         elif finding.has_run:
             pending.phase, pending.measured, pending.rings = "stopped", finding.judgement, rings
             pending.stop_view = pending.stop_view or stop_view(pending, self._book.game)
         else:  # The table was only jogged.
             pending.phase, pending.provisional, pending.stop_view = "set", None, None
         try:
-            if pending.is_closing or finding.ends_play or self._book.game.state.pending:
+            if pending.is_closing or finding.ends_play or (pending.measured and self._book.game.state.pending):
                 self.propose(pending.id, finding.judgement)
                 self._rings = {pending.id: rings}
             if not finding.is_stored:

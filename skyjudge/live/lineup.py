@@ -8,7 +8,7 @@ from adjudicator.judge import check_audible, check_formation, name_players
 from adjudicator.play import Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Ruling, Verdict
-from adjudicator.snapshot import Snapshot, Team
+from adjudicator.snapshot import Doubt, Player, Snapshot
 from skyjudge.analysis.tracking import finish
 from skyjudge.live.views import FormationVerdict, FormationView
 
@@ -25,7 +25,7 @@ class LineupWatch:
     def __init__(self) -> None:
         self.recent: deque[Snapshot] = deque()
         self.formation: FormationView | None = None
-        self._teams: dict[int, Team] = {}
+        self._lined_up: dict[int, Player] = {}
         self._is_set_up = True
         """False from a run until hands come: the men lie as the play left them, and are no formation."""
         self._at_set: Snapshot | None = None
@@ -49,10 +49,7 @@ class LineupWatch:
         return snapshot
 
     def with_teams(self, snapshot: Snapshot) -> Snapshot:
-        players = (
-            replace(player, team=team) if (team := self._teams.get(player.id, player.team)) != player.team else player
-            for player in snapshot.players
-        )
+        players = (_in_team_of(one, self._lined_up.get(one.id, one)) for one in snapshot.players)
         return replace(snapshot, players=tuple(players))
 
     @property
@@ -74,13 +71,13 @@ class LineupWatch:
         if not self._is_set_up or not self.recent:
             return
         standing = self.standing(play)
-        self._teams = {player.id: player.team for player in standing.players}
+        self._lined_up = {player.id: player for player in standing.players}
         rulings = check_formation(standing, play, profile)
         if not is_audible:
             self._at_set = None
         elif not standing.hands:
             self._at_set = self._at_set or standing
-            rulings += check_audible(self._at_set, standing, play, profile)
+            rulings += [one for one in check_audible(self._at_set, standing, play, profile) if one.flag]
         self.formation = FormationView(
             frame=standing.frame,
             verdict="setting_up" if standing.hands else _verdict(rulings),
@@ -113,6 +110,13 @@ class LineupWatch:
         stills = list(takewhile(lambda snapshot: not snapshot.running, reversed(frames[:start])))
         from_s = min([from_s, *(snapshot.time_s - _LEAD_IN_S for snapshot in stills if snapshot.hands)])
         return [snapshot for snapshot in frames[start - len(stills) :] if snapshot.time_s >= from_s]
+
+
+def _in_team_of(player: Player, lined_up: Player) -> Player:
+    doubts = player.doubts - {Doubt.TEAM} | lined_up.doubts & {Doubt.TEAM}
+    if (player.team, player.doubts) == (lined_up.team, doubts):
+        return player
+    return replace(player, team=lined_up.team, doubts=doubts)
 
 
 def _verdict(rulings: list[Ruling]) -> FormationVerdict:

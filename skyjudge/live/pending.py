@@ -68,15 +68,19 @@ class PendingPlay:
         """True when the board has just come to a stop."""
         self.seen.append(snapshot)
         if snapshot.running:
-            self._running_s = snapshot.time_s
-            if self.phase != "running":
-                self.phase, self.stop_view, self.measured, self.turn = "running", None, None, self.turn + 1
+            self.run_on()
         elif self.phase == "set":
             self.seen = [one for one in self.seen if snapshot.time_s - one.time_s <= _SET_KEPT_S]
         elif self.phase != "running" and len(self.seen) > 2 and snapshot.time_s - self.seen[-3].time_s < _IDLE_STEP_S:
             del self.seen[-2]  # A stop may last minutes.
         patience_s = _FROZEN_KNOWN_S if picture_repeats else _STOPPED_AFTER_S
         return self.phase == "running" and snapshot.time_s - self._running_s >= patience_s
+
+    def run_on(self) -> None:
+        """The board is running. The measuring may know that when the live view, which skips frames, does not."""
+        self._running_s = self.seen[-1].time_s
+        if self.phase != "running":
+            self.phase, self.stop_view, self.measured, self.turn = "running", None, None, self.turn + 1
 
     def judge_so_far(self, base: Play, profile: Profile) -> bool:
         """True when the provisional rulings have changed. It takes at most half of the live view's time."""

@@ -66,11 +66,12 @@ class Rig:
             raise NotFound("The field has not been found yet.")
         return fix.calibration
 
-    def watch(self, source: Source | None, mount: Mount) -> None:
+    def watch(self, source: Source | None, mount: Mount, fix: Fix | None = None) -> None:
+        """Without a `fix` the field is looked for in the first pictures."""
         if self.watcher:
             self.watcher.close()
         self.sight, self.mount = None, mount
-        self.watcher = Watcher(source, mount, self._on_sight) if source else None
+        self.watcher = Watcher(source, mount, fix, self._on_sight) if source else None
         if self.watcher:
             self.watcher.start()
 

@@ -165,10 +165,10 @@ class Table:
             if watcher is not self.rig.watcher:
                 raise SkyjudgeError("The camera was changed meanwhile. Try again.")
             if self._tour:
-                self._tour.rewind(mount)
+                self._tour.rewind(mount, fix)
             else:
                 self.rig.save(mount=mount, corners_on=self.rig.label)
-            self.rig.adopt(mount, fix)
+                self.rig.adopt(mount, fix)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -216,6 +216,6 @@ class Table:
             if sight.drift == "refitted" and sight.fix:
                 self.rig.follow_bump(sight.fix.calibration)
                 self._board.notice("bump", sight.drift_message)
-            if before is None or before.standing != sight.standing or (self._tour and self._tour.has_arrived()):
+            if (self._tour and self._tour.has_arrived()) or before is None or before.standing != sight.standing:
                 self.desk.check_formation()
                 self._board.changed()

@@ -14,6 +14,7 @@ from skyjudge.live.rig import Rig
 from skyjudge.live.sample import Clip, ClipSource, read_clips
 from skyjudge.live.scorebook import Scorebook
 from skyjudge.live.views import SampleView
+from skyjudge.live.watcher import Fix
 
 SAMPLE_TABLE = "Sample game"
 """Its games are kept apart from those of any real table."""
@@ -64,8 +65,9 @@ class Tour:
         else:
             self._play_past(self._source.hold_frame)
 
-    def rewind(self, mount: Mount) -> None:
-        self._show(self._number, mount)
+    def rewind(self, mount: Mount, fix: Fix) -> None:
+        """A held clip sends no frame that a new calibration could be tried on, so it starts again."""
+        self._show(self._number, mount, fix)
 
     def carrier_tapped(self) -> None:
         self._was_tapped = True
@@ -160,12 +162,16 @@ class Tour:
     def _play_past(self, frame: int) -> None:
         self._source.play_to(next((hold for hold in self._clip.holds if hold > frame), self._source.last_frame))
 
-    def _show(self, number: int, mount: Mount | None = None) -> None:
+    def _show(self, number: int, mount: Mount | None = None, fix: Fix | None = None) -> None:
         self._desk.drop()
         self._number, self._was_tapped, self._plays_before = number, False, len(self._book.game.plays())
         self._source = ClipSource(self._clip)
         play = self._clip.play
-        self._rig.watch(self._source, mount or Mount(play.board(), camera_height_mm=play.field.camera_height_mm))
+        if mount is None:
+            mount = Mount(play.board(), camera_height_mm=play.field.camera_height_mm)
+            is_same_table = self._rig.label == self._source.label and self._rig.mount == mount
+            fix = self._rig.fix if is_same_table else None
+        self._rig.watch(self._source, mount, fix)
 
     def _open(self, number: int) -> None:
         book = self._book

@@ -63,9 +63,11 @@ class Sight:
 
 
 class Watcher:
-    def __init__(self, source: Source, mount: Mount, on_sight: Callable[["Watcher", Sight], None]) -> None:
+    def __init__(
+        self, source: Source, mount: Mount, fix: Fix | None, on_sight: Callable[["Watcher", Sight], None]
+    ) -> None:
         self.source = source
-        self.fix: Fix | None = None
+        self.fix = fix
         self.no_field: str | None = None
         self.failure: str | None = None
         self.is_sparing = False
@@ -132,7 +134,7 @@ class Watcher:
             self.no_field, self._retry_s = None, 0.0
         if self.fix and self.fix.calibration.camera.picture_size != frame.size:
             self.fix = self._tracking = None
-        if time.monotonic() >= self._retry_s:
+        if frame.time_s >= self._retry_s:
             try:
                 if fix := self.fix or self._find_field(frame, after_gap):
                     return self._track(frame, after_gap, fix)
@@ -140,18 +142,18 @@ class Watcher:
                 if self.failure is None:
                     log.exception("Tracking failed.")
                 self.failure = str(error) or type(error).__name__
-                self._tracking, self._retry_s = None, time.monotonic() + _RETRY_S
+                self._tracking, self._retry_s = None, frame.time_s + _RETRY_S
         return Sight(frame, after_gap, self.fix)
 
     def _find_field(self, frame: Frame, after_gap: bool) -> Fix | None:
         self._on_sight(self, Sight(frame, after_gap))
-        began_s = time.monotonic()
+        used_s = time.thread_time()
         try:
             self.fix, self.no_field = Fix(self._mount.calibrate(frame.picture), frame.picture), None
         except SkyjudgeError as error:
             self.no_field = str(error)
             # The picture stands still during a search, and somebody is aiming the camera by it.
-            self._retry_s = time.monotonic() + max(_RETRY_S, 3 * (time.monotonic() - began_s))
+            self._retry_s = frame.time_s + max(_RETRY_S, 4 * (time.thread_time() - used_s))
         return self.fix
 
     def _track(self, frame: Frame, after_gap: bool, fix: Fix) -> Sight:

@@ -141,7 +141,7 @@ def test_a_play_that_a_kill_cut_short_is_reported_and_can_be_replayed(server, tm
     server.wait_for(lambda _: len(server.get(f"/api/plays/{play_id}")["times_s"]) > 20)
     shutil.copytree(server.live.archive.store.folder, tmp_path / "copy")
     with running_server(tmp_path / "copy") as restarted:
-        assert f"stopped during play {play_id}" in faults(restarted.table())["play"]["text"]
+        assert f"Play {play_id} was begun" in faults(restarted.table())["play"]["text"]
         assert restarted.http.get(f"/api/plays/{play_id}/frames/10").status_code == 200
 
 
