@@ -118,6 +118,7 @@ def _draw_bases(canvas: Canvas, players: Sequence[Player], width: int) -> None:
             poses = np.array([pose_of(player) for player in men])
             shade = colour if status is Status.MEASURED else SOFT
             edges = outlines(poses)
+            canvas.lines(edges, NIGHT, width + 1, DECK_MM, closed=True)  # Or it is lost on a base of its own shade.
             canvas.lines(edges, shade, width, DECK_MM, closed=True)
             fallen = np.array([player.fallen for player in men])
             if fallen.any():
@@ -131,6 +132,7 @@ def _draw_arrowheads(canvas: Canvas, poses: np.ndarray, colour: Colour, solid: b
     tips, roots = along_axis(poses, 0.45), along_axis(poses, 0.3)
     wing = 0.7 * quarter_turn(tips - roots)
     heads = np.stack([roots + wing, tips, roots - wing], axis=1)
+    canvas.lines(heads, NIGHT, 2, DECK_MM, closed=solid)
     if solid:
         canvas.fill(heads, colour, DECK_MM)
     else:
