@@ -14,6 +14,7 @@ ANSWERS = 12
 """A box, the scores of standing and fallen, and three keypoints."""
 LEAST_SCORE = 0.12
 """Low, because the measuring network has the last word on whether a base is there."""
+FAINT_SCORE = 0.01
 SAME_BASE_MM = 7.0
 MOST_BASES = 64
 NEARBY_MM = 60.0
@@ -24,7 +25,9 @@ class Detector:
         self._network = load_network(models / "detector.onnx", ANSWERS)
         self._view = TopView(calibration, PLAN_MM)
 
-    def find(self, picture: np.ndarray, near_mm: np.ndarray | None = None) -> np.ndarray:
+    def find(
+        self, picture: np.ndarray, near_mm: np.ndarray | None = None, least_score: float = LEAST_SCORE
+    ) -> np.ndarray:
         """Rows of x, y and heading, likeliest first: on the whole board, or only around some points."""
         low, high = np.zeros(2, int), self._view.size
         if near_mm is not None:
@@ -34,7 +37,7 @@ class Detector:
         view = self._view.of(picture, slice(low[1], high[1]), slice(low[0], high[0]))
         cells = self._network.run(None, {"images": cv2.dnn.blobFromImage(view, 1 / 255, swapRB=True)})[0][0].T
         scores = cells[:, 4:6].max(axis=1)
-        likely = np.flatnonzero(scores > LEAST_SCORE)
+        likely = np.flatnonzero(scores > least_score)
         centre, nose, doubled = cells[likely[np.argsort(-scores[likely])], 6:].reshape(-1, 3, 2).transpose(1, 0, 2)
         axis = np.arctan2(*(doubled - centre).T[::-1]) / 2
         backwards = ((nose - centre) * np.c_[np.cos(axis), np.sin(axis)]).sum(axis=1) < 0

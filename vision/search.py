@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from scipy.optimize import linear_sum_assignment
 
 from vision.detector import distinct
@@ -19,25 +20,43 @@ NO_MATCH = 12.0
 CLEARLY_BETTER = 1.5
 
 
-def confirm(measurer: Measurer, picture: np.ndarray, guesses: np.ndarray, taken_mm: np.ndarray) -> list[Reading]:
-    """Home in on each guessed pose. Gives the bases that are really there and not yet taken, facing forwards."""
-    for apart_mm in (APART_MM / 2, APART_MM):
-        readings = measurer.measure(picture, _free(guesses, taken_mm, apart_mm), views=[False])
-        readings.sort(key=lambda reading: reading.doubt)
+def confirm(measurer: Measurer, picture: np.ndarray, guesses: np.ndarray, taken: list[np.ndarray]) -> list[Reading]:
+    """Home in on each guessed pose. Gives the bases that are really there, facing forwards, surest first.
+
+    `taken` holds the pose and size of each base that is known already, which no other can overlap.
+    """
+    taken_mm = np.array([each[:2] for each in taken]).reshape(-1, 2)
+    for apart_mm in (1.5, 3.0, APART_MM / 2):
+        free = np.all(np.linalg.norm(guesses[:, None, :2] - taken_mm, axis=2) > APART_MM, axis=1)
+        readings = sorted(measurer.measure(picture, guesses[free], [False]), key=lambda reading: reading.doubt)
         guesses = np.array([reading.pose for reading in readings if reading.doubt < 0.9]).reshape(-1, 3)
-    guesses = _free(guesses, taken_mm, APART_MM)
+        guesses = guesses[distinct(guesses[:, :2], apart_mm)]
     both_ways = measurer.measure(picture, np.concatenate([guesses, guesses + (0, 0, 180)]))
-    found = []
-    for one, other in zip(both_ways[: len(guesses)], both_ways[len(guesses) :], strict=True):
-        best = max(one, other, key=lambda reading: float(reading.facing))
-        if best.present:
-            found.append(replace(best, facing=np.minimum(abs(one.facing - other.facing) / 2, 8)))
+    candidates = [
+        replace(max(pair, key=lambda each: float(each.facing)), facing=abs(pair[0].facing - pair[1].facing) / 2)
+        for pair in zip(both_ways[: len(guesses)], both_ways[len(guesses) :], strict=True)
+    ]
+    found, cores = [], [_core(each) for each in taken]
+    for reading in sorted(candidates, key=lambda each: each.doubt * each.spread[:4].mean() ** 4):
+        core = _core(np.r_[reading.pose, reading.size])
+        if reading.present and not any(shapely.intersects(core, cores)):
+            found.append(reading)
+            cores.append(core)
     return found
 
 
-def _free(poses: np.ndarray, taken_mm: np.ndarray, apart_mm: float) -> np.ndarray:
-    poses = poses[np.all(np.linalg.norm(poses[:, None, :2] - taken_mm, axis=2) > apart_mm, axis=1)]
-    return poses[distinct(poses[:, :2], apart_mm)]
+def _core(base: np.ndarray) -> shapely.Geometry:
+    """A diamond so well inside the base that two of them meet only if two readings claim the same ground."""
+    forward = np.exp(1j * np.radians(base[2]))
+    half_length, half_width = base[3] / 2 - 2, max(base[4] / 2 - 1.5, 0.5)
+    corners = complex(*base[:2]) + forward * np.array([half_length, 1j * half_width, -half_length, -1j * half_width])
+    return shapely.Polygon(np.c_[corners.real, corners.imag])
+
+
+def scattered(guesses: np.ndarray) -> np.ndarray:
+    """Many starts around each faint guess, whose place and heading the detector only roughly knows."""
+    starts = np.array([(x, y, turn) for x, y in ((0, 0), (6, 0), (-6, 0), (0, 6), (0, -6)) for turn in (0, 60, 120)])
+    return (guesses[:, None] + starts).reshape(-1, 3)
 
 
 def fall_guesses(track: Track) -> np.ndarray:

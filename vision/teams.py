@@ -34,8 +34,10 @@ def sort_into_teams(tracks: Sequence[Track]) -> None:
     if min(len(left), len(right)) >= LEAST_SQUAD:
         gap_mm = sorted(each.pose[0] for each in right)[1] - sorted(each.pose[0] for each in left)[-2]
         if gap_mm > FACING_LINES_MM:
-            for track in tracks:
-                track.line_up(0 if track in left else 180)
+            for team, attack_deg, sign in ((left, 0, 1), (right, 180, -1)):
+                front_mm = max(sign * each.pose[0] for each in team)
+                for track in team:
+                    track.line_up(attack_deg, in_front=front_mm - sign * track.pose[0] < FACING_LINES_MM)
 
 
 def _middle_x_mm(tracks: list[Track]) -> float:

@@ -21,7 +21,7 @@ READING_NOISE = 3.0
 """From squared spreads to variance, allowing for neighbouring frames erring alike."""
 MOTION_WINDOW_S = 0.06
 SURE_OF_FRONT = 2.0
-FACING_THE_LINE = 2.0
+FACING_THE_LINE = 2.5
 """Both are log odds."""
 OTHER_BASE_MM = 1.5
 
@@ -121,9 +121,11 @@ class Track:
         self.latest, self.seen_s = reading, time_s
         self._choose_front()
 
-    def line_up(self, attack_deg: float) -> None:
-        """He stands in a formation, in which most men face the way that their team attacks."""
-        self._facing_the_line = FACING_THE_LINE * math.cos(math.radians(self.pose[2] - attack_deg))
+    def line_up(self, attack_deg: float, in_front: bool) -> None:
+        """He stands in a formation, in which most men face the way that their team attacks. Backs less surely."""
+        self._facing_the_line = (
+            FACING_THE_LINE * (1 if in_front else 0.6) * math.cos(math.radians(self.pose[2] - attack_deg))
+        )
         self._choose_front()
 
     def found_again(self, reading: Reading, time_s: float, handled: bool) -> None:
@@ -145,7 +147,7 @@ class Track:
         error_mm = EDGE_BOUND * math.hypot(self._spread[:4].mean(), math.radians(self._spread[4]) * length / 6)
         doubts = {
             Doubt.IDENTITY: self.identity_in_doubt,
-            Doubt.FRONT: self._front_evidence + min(self._facing_the_line, 1) < SURE_OF_FRONT,
+            Doubt.FRONT: self._front_evidence + np.clip(self._facing_the_line, -0.5, 1) < SURE_OF_FRONT,
             Doubt.FALLEN: 0.2 < self._fallen_chance < 0.8,
         }
         x_mm, y_mm, heading_deg = self.expected(time_s).tolist()

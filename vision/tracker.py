@@ -13,7 +13,7 @@ from calibration.camera import Camera
 from calibration.result import Calibration
 from vision import search
 from vision.angles import turn_deg
-from vision.detector import Detector
+from vision.detector import FAINT_SCORE, Detector
 from vision.hands import HandWatch
 from vision.lean import HeightGauge
 from vision.measurer import Measurer, Reading
@@ -24,14 +24,14 @@ from vision.teams import sort_into_teams
 from vision.track import Track
 
 FULL_SQUADS = 22
-DOUBT_OF_NEWCOMER, DOUBT_OF_EXTRA_MAN = 0.12, 0.003
+MOST_HINTS = 12
+DOUBT_OF_NEWCOMER, BEYOND_DOUBT, DOUBT_OF_EXTRA_MAN = 0.05, 1e-3, 1e-4
 FINEST_PIXEL_MM = 0.37
 """The networks know nothing finer, so such a picture is halved."""
 COAST_S = 0.4
 """How long a man who cannot be found stays in the snapshots, once no hand can be hiding him."""
 FORGET_S = 20.0
 SEARCH_EVERY_S = 2.0
-SEARCH_WHEN_SHORT_S = 0.25
 SEARCH_NEARBY_S = 0.05
 REST_AFTER_S = 0.4
 FAR_OFF_MM, FAR_OFF_DEG = 1.6, 8.0
@@ -147,8 +147,8 @@ class Tracker:
     def _search(self, picture: np.ndarray, time_s: float) -> None:
         seen = self._seen_at(time_s)
         missing = [track for track in self._tracks if track.in_play and track.seen_s < time_s]
-        interval_s = SEARCH_WHEN_SHORT_S if len(seen) < FULL_SQUADS and not self._running else SEARCH_EVERY_S
-        everywhere = time_s - self._searched_s > interval_s or self._hands_s > self._searched_s
+        afresh = self._hands_s >= self._searched_s
+        everywhere = afresh or time_s - self._searched_s > SEARCH_EVERY_S
         just_lost = any(track.seen_s == self._last_s for track in missing)
         if everywhere:
             self._searched_s, guesses = time_s, [self._detector.find(picture)]
@@ -158,11 +158,25 @@ class Tracker:
         else:
             return
         guesses += [search.fall_guesses(track) for track in missing]
-        taken_mm = np.array([track.pose[:2] for track in seen]).reshape(-1, 2)
-        found = search.confirm(self._measurer, picture, np.concatenate(guesses), taken_mm)
-        if everywhere and self._gauge.needed:
+        taken = [np.r_[track.pose, track.size] for track in seen]
+        found = search.confirm(self._measurer, picture, np.concatenate(guesses), taken)
+        if afresh:
+            found = self._search_harder(picture, found, taken)
+        if everywhere and self._gauge.needed and (afresh or self._running):
             found = self._gauge_height(picture, seen, found)
         self._adopt(found, time_s, newcomers=everywhere)
+
+    def _search_harder(self, picture: np.ndarray, found: list[Reading], taken: list[np.ndarray]) -> list[Reading]:
+        """While men are wanting, try the detector's faintest hints too: a base on a logo can be one of them."""
+        sure = [each for each in found if each.doubt < BEYOND_DOUBT and not each.fallen and self._on_field(each)]
+        if len(taken) + len(sure) >= FULL_SQUADS:
+            return found
+        taken = taken + [np.r_[each.pose, each.size] for each in sure]
+        hints = self._detector.find(picture, least_score=FAINT_SCORE)
+        hints = [hint for hint in hints if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
+        unsure = [each.pose for each in found if not any(each is other for other in sure)]
+        guesses = np.vstack([search.scattered(np.reshape(hints, (-1, 3))), *unsure])
+        return sure + search.confirm(self._measurer, picture, guesses, taken)
 
     def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:
         """Refine the camera's height, and measure the newly found bases again with it."""
@@ -170,14 +184,13 @@ class Tracker:
         self.calibration = self._gauge.refined(self._measurer.measure(picture, poses, blind=True))
         self._measurer.camera = self._working_camera()
         again = self._measurer.measure(picture, poses[len(seen) :])
-        return [replace(new, facing=old.facing) for new, old in zip(again, found, strict=True)]
+        return [replace(new, facing=old.facing, kind=old.kind) for new, old in zip(again, found, strict=True)]
 
     def _adopt(self, found: list[Reading], time_s: float, newcomers: bool) -> None:
         lost = [track for track in self._tracks if track.seen_s < time_s]
         handled = {track.number for track in lost if track.seen_s < self._hands_s}
         if not self._running:
             found = [reading for reading in found if self._on_field(reading)]
-        found = sorted(found, key=lambda reading: reading.doubt)
         pairs = search.match(lost, found, time_s, handled)
         for track, index, unsure in pairs:
             track.found_again(found[index], time_s, track.number in handled)
@@ -191,9 +204,11 @@ class Tracker:
             sort_into_teams(self._seen_at(time_s))
 
     def _is_newcomer(self, reading: Reading) -> bool:
-        """A 23rd man is likelier to be print than any of the first 22."""
+        """A 23rd man, or one first seen lying down, is likelier to be print than the others."""
         crowded = sum(track.in_play for track in self._tracks) >= FULL_SQUADS
-        return self._on_field(reading) and reading.doubt < (DOUBT_OF_EXTRA_MAN if crowded else DOUBT_OF_NEWCOMER)
+        return self._on_field(reading) and reading.doubt < (
+            DOUBT_OF_EXTRA_MAN if crowded or reading.fallen else DOUBT_OF_NEWCOMER
+        )
 
     def _on_field(self, reading: Reading) -> bool:
         board, (x_mm, y_mm, _) = self.calibration.board, reading.pose
