@@ -9,6 +9,8 @@ from vision.top_view import MARGIN_MM, TopView
 PIXEL_MM = 5.0
 WRIST = np.ones((5, 5), np.uint8)
 """Anything thinner is a figure, a stick or a shifted line."""
+RIM_PX = 3
+"""An arm may match the frame or the table, so it need only reach a little past the boundary."""
 LEAST_AREA_MM2 = 2500.0
 LEAST_ON_FIELD_MM2 = 300.0
 MEMORY_S = 0.7
@@ -58,12 +60,11 @@ class HandWatch:
         for label in range(1, count):
             left, top, width, height, _ = boxes[label]
             blob = changed * (labels == label)
-            from_outside = min(left, top) == 0 or left + width == changed.shape[1] or top + height == changed.shape[0]
+            from_outside = min(left, top, changed.shape[1] - left - width, changed.shape[0] - top - height) <= RIM_PX
             if from_outside and cv2.countNonZero(blob) * PIXEL_MM**2 > LEAST_AREA_MM2:
                 if self._has_left(blob, view):
                     np.copyto(self._usual, view, where=cv2.dilate(blob, WRIST)[..., None] > 0)
-                else:
-                    arms |= blob
+                arms |= blob
         return arms
 
     def _has_left(self, blob: np.ndarray, view: np.ndarray) -> bool:

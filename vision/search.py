@@ -88,7 +88,8 @@ def match(lost: list[Track], found: list[Reading], time_s: float, handled: set[i
 
 def _cost(track: Track, reading: Reading, time_s: float, handled: bool) -> float:
     distance_mm = math.dist(track.expected(time_s)[:2], reading.pose[:2])
-    if not handled and distance_mm > FALL_MM + TOP_SPEED_MM_S * (time_s - track.seen_s):
+    reach_mm = (0 if reading.fallen else math.inf) if handled else TOP_SPEED_MM_S * (time_s - track.seen_s)
+    if distance_mm > FALL_MM + reach_mm:
         return NO_MATCH
     colour = math.dist(track.jersey, reading.jersey) / JERSEY_LEVELS
     size = 0.0 if reading.fallen or track.fallen else math.dist(track.size[:2], reading.size[:2])

@@ -65,7 +65,7 @@ class Track:
 
     @property
     def fallen(self) -> bool:
-        return self._fallen_chance > 0.5
+        return bool(self._fallen_chance > 0.5)
 
     @property
     def jersey(self) -> np.ndarray:

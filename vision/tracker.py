@@ -190,7 +190,7 @@ class Tracker:
         lost = [track for track in self._tracks if track.seen_s < time_s]
         handled = {track.number for track in lost if track.seen_s < self._hands_s}
         if not self._running:
-            found = [reading for reading in found if self._on_field(reading)]
+            found = [each for each in found if self._on_field(each) and each.doubt < DOUBT_OF_NEWCOMER]
         pairs = search.match(lost, found, time_s, handled)
         for track, index, unsure in pairs:
             track.found_again(found[index], time_s, track.number in handled)
