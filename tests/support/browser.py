@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 120_000
 TABLET = {"width": 1180, "height": 820}
 PHONE = {"width": 390, "height": 780}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -24,10 +24,16 @@ def chromium():
 
 @contextmanager
 def watched_page(browser, viewport=TABLET, **options):
+    """A page in a window of its own."""
+    with browser.new_context(viewport=viewport, **options) as context, _watched_tab(context) as page:
+        yield page
+
+
+@contextmanager
+def _watched_tab(context):
     """A test that provokes an error in the console adds its words to `page.expected_errors`."""
-    context = browser.new_context(viewport=viewport, **options)
-    context.set_default_timeout(PATIENCE_MS)
     page, errors = context.new_page(), []
+    page.set_default_timeout(PATIENCE_MS)
     page.expected_errors = []
     page.on("pageerror", lambda error: errors.append(f"Uncaught: {error.stack or error}"))
     page.on("console", lambda line: line.type == "error" and errors.append(f"{line.text} at {line.location['url']}"))
@@ -35,7 +41,7 @@ def watched_page(browser, viewport=TABLET, **options):
     try:
         yield page
     finally:
-        context.close()
+        page.close()
         unexpected = [error for error in errors if not any(words in error for words in page.expected_errors)]
         assert not unexpected, "\n".join(unexpected)
 
@@ -53,5 +59,10 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    with watched_page(browser) as opened:
+    """A new tab. The module's tests share one window, since opening a window costs more than most of them."""
+    if not browser.contexts:
+        browser.new_context(viewport=TABLET).new_page()
+    [window] = browser.contexts
+    window.clear_cookies()
+    with _watched_tab(window) as opened:
         yield opened

@@ -5,6 +5,7 @@ import { closeUp } from "../picture/framing.js";
 import { INKS, Pen } from "../picture/pen.js";
 import { openReplay } from "../replay/view.js";
 import { feed } from "./feed.js";
+import { taps } from "./taps.js";
 
 const REACH_MM = 32;
 const SIDE_PX = 420;
@@ -24,7 +25,7 @@ export class Loupe {
   async render({ game, play }) {
     const projection = feed.picture?.projection;
     const result = game.state.pending && play && !play.provisional && projection && play.judgement?.result;
-    const moment = result?.point_mm ? `${play.id}/frames/${result.frame}` : null;
+    const moment = result?.point_mm && !taps.question ? `${play.id}/frames/${result.frame}` : null;
     if (moment === this.#showing) return;
     this.#showing = moment;
     this.element.hidden = true;

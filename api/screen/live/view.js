@@ -39,6 +39,7 @@ export class LiveView {
 
   showPicture(picture) {
     this.stage.setPicture(picture.bitmap, picture.size, fieldRegion(picture.projection));
+    if (link.table) this.#loupe.render(link.table);
   }
 
   render() {

@@ -6,7 +6,8 @@ export class Refusal extends Error {
   }
 }
 
-const PATIENCE_MS = 60_000;
+// Long enough for an old laptop to encode a clip while it watches the table.
+const PATIENCE_MS = 300_000;
 
 export const get = async (path) => (await request(path)).json();
 export const getBlob = async (path) => (await request(path)).blob();

@@ -20,7 +20,9 @@ export function listenForShortcuts() {
 }
 
 export function offeredShortcuts() {
-  return [...document.querySelectorAll("[aria-keyshortcuts]:enabled")].filter((control) => control.offsetParent);
+  return [...document.querySelectorAll("[aria-keyshortcuts]:enabled")].filter(
+    (control) => control.offsetParent && !control.closest("[inert]"),
+  );
 }
 
 function focusNeeds({ target, key }) {

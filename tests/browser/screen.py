@@ -1,0 +1,99 @@
+"""The referee's page as a person works it: by the names on its buttons, and by taps on its picture."""
+
+from playwright.sync_api import expect
+
+# Zoom and letterboxing are the stage's business, so it is asked where a pixel of the camera's picture is shown.
+_WHERE_SHOWN = """async (pixel) => {
+    const { views } = await import("/static/session.js");
+    const { feed } = await import("/static/live/feed.js");
+    while (!feed.picture) await new Promise(requestAnimationFrame);
+    const { stage } = views.current, box = stage.canvas.getBoundingClientRect(), [x, y] = stage.toPoint(pixel);
+    return [box.left + x, box.top + y];
+}"""
+_FRAME_SHOWN = """async (frame) => {
+    const { feed } = await import("/static/live/feed.js");
+    const deadline = performance.now() + 90000;
+    while (feed.picture?.frame !== frame || !feed.picture.projection) {
+        if (performance.now() > deadline) throw new Error(`Frame ${frame} was never shown`);
+        await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+    await new Promise(requestAnimationFrame);
+    return feed.picture.players;
+}"""
+_DRAWING = """async () => {
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    return document.querySelector(".stage > canvas").toDataURL("image/jpeg", 0.5);
+}"""
+
+
+class Screen:
+    def __init__(self, page, server, path="/"):
+        self.page, self.server = page, server
+        page.goto(server.url + path)
+        self.prompt = page.get_by_role("region", name="Now")
+        self.dialog = page.locator("dialog[open]")
+        self.situation = page.locator(".situation")
+        expect(self.situation).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        """Presses each button in turn: in the open dialog if there is one."""
+        for name in names:
+            self.page.locator("body:not(:has(dialog[open])), dialog[open]").get_by_role(
+                "button", name=name, exact=True
+            ).click()
+
+    def submit(self, verb, **fields):
+        """Fills the open form, naming each field by its label with _ for a space, and waits until it is taken."""
+        for label, value in fields.items():
+            field = self.dialog.get_by_label(label.replace("_", " "))
+            is_list = field.evaluate("element => element.tagName") == "SELECT"
+            field.select_option(label=value) if is_list else field.fill(str(value))
+        self.press(verb)
+        expect(self.dialog).to_have_count(0)
+
+    def score(self, coach):
+        return self.page.locator(f"[data-name={coach}] .points")
+
+    def point_of(self, pixel):
+        return self.page.evaluate(_WHERE_SHOWN, list(pixel))
+
+    def tap(self, pixel):
+        self.page.mouse.click(*self.point_of(pixel))
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.point_of(start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point_of(end), steps=4)
+        self.page.mouse.up()
+
+    def wait_for_sample(self, waiting):
+        """Until the sample game holds for the referee, with its frame on the screen. Returns what it asks for."""
+        sample = self.server.wait_for(lambda table: table["sample"]["waiting"] == waiting)["sample"]
+        self.page.evaluate(_FRAME_SHOWN, self.server.live.rig.sight.frame.index)
+        return sample
+
+    def show_clip(self, words):
+        """Goes to the sample play whose title has these words."""
+        self.press("Sample plays")
+        self.dialog.get_by_role("button", name=words).first.click()
+        expect(self.dialog).to_have_count(0)
+
+    def finish_sample_play(self):
+        """Answers whatever else the sample's play asks at its stops, until there is a ruling."""
+        while True:
+            sample = self.server.wait_for(lambda table: table["sample"]["waiting"] in ("stop", "decision"))["sample"]
+            if sample["waiting"] == "decision":
+                return
+            with self.page.expect_response("**/api/play/stops"):
+                self.press("Do it for me")
+
+    def press_accept(self):
+        """Takes the camera's ruling, whether it was sure or too close to call."""
+        self.button("Accept").or_(self.button("Confirm this call")).click()
+
+    def drawing(self):
+        """The canvas as it is once the next frame has been painted."""
+        return self.page.evaluate(_DRAWING)

@@ -1,0 +1,146 @@
+"""A game with no camera, entered from the screen alone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from adjudicator.game.terms import Setup
+from adjudicator.profile import Profile
+from tests.browser.screen import Screen
+from tests.support.browser import PHONE, watched_page
+from tests.support.server import running_server
+
+MARKUP = "<img src=x onerror=alert(1)> & Zoë"
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+def test_from_the_coin_toss_to_a_confirmed_result(page, server):
+    screen = Screen(page, server)
+    expect(page.get_by_role("heading", name="No camera is chosen")).to_be_visible()
+    expect(screen.button("Penalty")).to_have_count(0)
+
+    screen.press("Coaches and rules")
+    screen.submit("Start the game", Home_coach="Coach A", Away_coach="Coach B", Stage="Bracket play")
+    screen.press("Coin toss", "Coach A wins the toss, Coach B defends the right end")
+    expect(screen.situation).to_have_text("Kickoff by Coach B from the 30")
+
+    screen.press("Enter result", "Tackle")
+    screen.submit("Enter", Yard_line=35, Half_of_the_field="The left half")
+    expect(screen.situation).to_have_text("Ball on the 35, 1st and 10")
+
+    screen.press("Penalty", "Lead blocking by the QB")
+    expect(screen.situation).to_have_text("Ball on the 30, 2nd and 15")
+    screen.press("Menu", "Timeout, Coach A")
+    expect(page.locator("[data-name=home]")).not_to_contain_text("timeout")
+    expect(page.locator("[data-name=away]")).to_contain_text("1 timeout")
+
+    screen.press("Enter result", "Touchdown", "Kick good")
+    expect(screen.score("home")).to_have_text("7")
+    page.keyboard.press("u")
+    expect(screen.score("home")).to_have_text("6")
+    screen.press("Kick no good", "Menu", "End the 1st half", "Menu", "End the 2nd half", "Confirm the result")
+    expect(screen.situation).to_have_text("Coach A wins 6 to 0")
+    expect(screen.button("New game")).to_be_visible()
+
+
+def test_a_correction_sends_only_what_changed_and_a_refusal_keeps_the_form(page, server):
+    server.act("start_at", los_yd=41.337)
+    screen = Screen(page, server)
+    page.expected_errors.append("/api/actions")
+
+    screen.press("Correct")
+    screen.dialog.get_by_label("Down", exact=True).fill("7")
+    screen.press("Correct")
+    expect(screen.dialog.get_by_role("alert")).to_contain_text("downs")
+    screen.submit("Correct", Down=3, Yards_to_go=2)
+
+    expect(screen.situation).to_have_text("Ball on the 41.3, 3rd and 2")
+    assert server.table()["game"]["state"]["los_yd"] == 41.337
+    screen.press("Menu", "Log", "Undo event 2")
+    expect(screen.situation).to_have_text("Ball on the 41.3, 1st and 10")
+
+
+def test_a_clock_that_runs_out_proposes_the_books_outcome(page, server):
+    server.live.book.start(Setup(), Profile.model_validate({"clocks": {"field_goal_s": 1}}))
+    server.act("start_at", los_yd=70)
+    screen = Screen(page, server)
+    screen.press("Kind of play", "Field goal", "Field cleared", "Goal placed")
+    expect(page.get_by_role("timer", name="Seconds left")).to_have_text("0")
+    screen.press("Time is up: the field goal is no good")
+    expect(screen.situation).to_have_text("Ball on the 37, 1st and 10")
+
+
+def test_a_double_tap_enters_one_action(page, server):
+    server.act("start_at", los_yd=70)
+    server.act("touchdown")
+    server.act("kick", good=True)
+    screen = Screen(page, server)
+    screen.button("Undo").dblclick(delay=150)
+    expect(screen.score("home")).to_have_text("6")
+    assert server.table()["game"]["seq"] == 4
+
+
+def test_the_page_says_when_the_table_is_lost_and_comes_back_by_itself(page, serve, tmp_path):
+    page.expected_errors += ["ERR_CONNECTION_REFUSED", "WebSocket connection"]
+    with running_server(tmp_path) as server:
+        server.act("start_at", los_yd=25)
+        screen = Screen(page, server)
+    expect(page.get_by_role("alert").filter(has_text="Connection lost")).to_be_visible()
+    expect(page.locator("main")).to_have_attribute("inert", "")
+
+    server = serve(port=server.access.port)
+    server.act("ball_down", spot_yd=31)
+    expect(screen.situation).to_have_text("Ball on the 31, 2nd and 4")
+    expect(page.get_by_text("Connection lost")).to_have_count(0)
+    screen.press("Undo")
+    expect(screen.situation).to_have_text("Ball on the 25, 1st and 10")
+
+
+def test_spectators_follow_the_game_and_are_offered_nothing_to_change(page, serve):
+    server = serve(lan=True)
+    server.post("/api/games", {"setup": {"home": MARKUP}})
+    server.act("start_at", los_yd=25)
+    screen = Screen(page, server)
+    screen.press("Menu", "Pair a tablet")
+    screen.dialog.get_by_text("Spectators").click()
+    expect(page.get_by_role("img", name="QR code for spectators")).to_be_visible()
+    expect(page.get_by_role("img", name="QR code for the referee")).to_be_hidden()
+    token = screen.dialog.locator("details[open] p").inner_text().partition("token=")[2]
+
+    screen = Screen(page, server, f"/pair?token={token}")
+    expect(page.get_by_text("Watching")).to_be_visible()
+    for key in ("u", "e", "x", "Enter"):
+        page.keyboard.press(key)
+    screen.press("Menu")
+    offered = {button.get_attribute("aria-label") for button in page.get_by_role("button").all()}
+    assert offered <= {"Menu", "Close", "Plays", "Log", "Keys and marks", "Zoom in", "Zoom out", "Whole field"}
+    assert server.table()["game"]["seq"] == 1
+
+    for path, score in (("/scoreboard", 7), ("/overlay", 14)):
+        screen = Screen(page, server, path)
+        server.act("correct", home_score=score)
+        expect(screen.score("home")).to_have_text(str(score))
+        expect(page.locator(".name").first).to_have_text(MARKUP)
+        expect(page.locator("button, input, img")).to_have_count(0)
+    for layer in ("html", "body"):
+        expect(page.locator(layer)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+
+def test_on_a_phone_everything_fits_and_is_large_enough_to_touch(browser, server):
+    server.post("/api/games", {"setup": {"home": "W" * 60}})
+    server.act("start_at", los_yd=25)
+    with watched_page(browser, PHONE, has_touch=True, is_mobile=True) as page:
+        screen = Screen(page, server)
+        for opened in (None, "Correct"):
+            if opened:
+                screen.button(opened).tap()
+            assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+            controls = (screen.dialog if opened else page).locator("button:visible, input, select").all()
+            assert len(controls) > 5
+            for control in controls:
+                box = control.bounding_box()
+                assert min(box["width"], box["height"]) >= 44, control
+                assert 0 <= box["x"] <= PHONE["width"] - box["width"], control

@@ -1,0 +1,194 @@
+"""Plays on simulated video, tracked and judged by the real server, and refereed from the screen."""
+
+import json
+import math
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from skyjudge.live.sample import SAMPLE_FOLDER
+from tests.browser.screen import Screen
+from tests.support.server import running_server
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_server(tmp_path_factory.mktemp("table"), "sample") as running:
+        yield running
+
+
+@pytest.fixture
+def screen(page, server):
+    return Screen(page, server)
+
+
+def truth_of(clip):
+    return json.loads((SAMPLE_FOLDER / clip / "truth.json").read_text())
+
+
+def state_of(screen):
+    return screen.server.table()["game"]["state"]
+
+
+def accept_at_true_spot(screen, clip):
+    screen.press_accept()
+    state = screen.server.wait_for(lambda table: not table["game"]["state"]["pending"])["game"]["state"]
+    assert state["los_yd"] == pytest.approx(truth_of(clip)["result"]["spot_yd"][0], abs=0.5)
+    expect(screen.situation).to_have_text(screen.server.table()["game"]["situation"])
+
+
+def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_undone(page, screen):
+    screen.show_clip("A run")
+    screen.tap(screen.wait_for_sample("carrier")["tap_px"])
+    expect(screen.prompt).to_contain_text(re.compile("Tackle. Ball on the .* 2nd and .* left side"))
+    expect(screen.prompt).to_contain_text("Ball marker on the")
+    accept_at_true_spot(screen, "run")
+
+    screen.press("Undo")
+    expect(screen.situation).to_have_text("Ball on the 35, 1st and 10")
+    screen.press("Replay")
+    check_the_evidence(page, screen)
+    check_the_ruler(page, screen)
+    check_the_exports(page, screen)
+    check_a_correction(page, screen)
+
+    screen.press("Override", "Out of bounds")
+    screen.submit("Override", Yard_line=38, Reason="Stepped out <b>first</b>")
+    expect(screen.situation).to_have_text("Ball on the 38, 2nd and 7")
+    expect(screen.prompt).to_be_visible()
+    screen.press("Menu", "Log")
+    expect(screen.dialog.get_by_role("listitem").first).to_contain_text("(Stepped out <b>first</b>)")
+    screen.press("Close")
+    page.keyboard.press("u")
+    expect(screen.situation).to_have_text("Ball on the 35, 1st and 10")
+    screen.press("Void")
+    expect(screen.button("Override")).to_have_count(0)
+    assert state_of(screen)["los_yd"] == 35
+
+
+def check_the_evidence(page, screen):
+    position, reading = page.locator(".position b"), page.locator(".gap .reading")
+    expect(page.get_by_role("region", name="The call")).to_contain_text(re.compile(r"Tackle.*± \d\.\d\d mm"))
+    frame = int(position.inner_text().split()[1])
+    assert frame == pytest.approx(truth_of("run")["result"]["frame"][1], abs=1)
+    expect(page.get_by_role("img", name="with its left marked")).to_be_visible()
+
+    def gap_mm():
+        return float(reading.inner_text().split()[0].replace("−", "-"))
+
+    at_contact_mm = gap_mm()
+    for _ in range(5):
+        page.keyboard.press("ArrowLeft")
+    expect(position).to_have_text(f"Frame {frame - 5}")
+    assert gap_mm() > at_contact_mm + 2
+    screen.press("The call")
+    expect(position).to_have_text(f"Frame {frame}")
+
+    marked = screen.drawing()
+    screen.press("Marks")
+    assert screen.drawing() != marked
+    screen.press("Marks")
+    assert screen.drawing() == marked
+
+
+def check_the_ruler(page, screen):
+    marks = {(mark["yard"], mark["side"]): mark["px"] for mark in truth_of("run")["landmarks"]}
+    screen.press("Whole field", "Measure")
+    screen.tap(marks[30, "bottom"])
+    screen.tap(marks[70, "bottom"])
+    answer = page.get_by_text("yards along the field")
+    assert float(answer.inner_text().split()[0]) == pytest.approx(300, abs=4)
+    screen.press("Measure")
+
+
+def check_the_exports(page, screen):
+    for name, mark in (("Video clip", b"ftyp"), ("One-page sheet", b"left side")):
+        with page.expect_download(timeout=300_000) as download:
+            screen.press("Export", name)
+        assert mark in download.value.path().read_bytes()
+
+
+def check_a_correction(page, screen):
+    """With the tackler on the carrier's own team, his touch is no tackle."""
+    call = page.get_by_role("region", name="The call")
+    judgement = screen.server.get(f"/api/plays/{state_of(screen)['pending']['play_id']}")["judgement"]
+    tackler = judgement["names"][str(judgement["result"]["by"])]
+    expect(call).to_contain_text(tackler.removeprefix("the "))
+    screen.press("Correct a man")
+    screen.dialog.get_by_role("button", name=tackler).first.click()
+    screen.press("He plays for the offense")
+    expect(call.get_by_role("heading")).to_have_text("No call")
+
+
+def test_an_offside_man_is_marked_with_how_far_to_move_him(screen):
+    screen.show_clip("offside")
+    screen.wait_for_sample("next")
+    expect(screen.prompt).to_contain_text(re.compile(r"Formation fault.*is offside"))
+    move_mm = float(re.search(r"Move the ringed man ([\d.]+) mm", screen.prompt.inner_text())[1])
+    assert 5 <= move_mm <= 9
+    plain = screen.drawing()
+    screen.press("Margins")
+    assert screen.drawing() != plain
+
+    screen.press("Go on")
+    screen.wait_for_sample("carrier")
+    expect(screen.prompt).not_to_contain_text("Formation fault")
+
+
+def test_a_stick_pass(screen):
+    stop = json.loads((SAMPLE_FOLDER / "stick_pass" / "play.json").read_text())["stops"][0]
+    screen.show_clip("stick pass")
+    screen.tap(screen.wait_for_sample("carrier")["tap_px"])
+    screen.wait_for_sample("stop")
+    screen.press("Throw")
+    expect(screen.prompt).to_contain_text("Tap the receiver")
+    screen.tap(stop["carrier"]["px"])
+    expect(screen.prompt).not_to_contain_text("Tap the receiver")
+    screen.finish_sample_play()
+
+    play_id = state_of(screen)["pending"]["play_id"]
+    screen.press("Replay")
+    expect(screen.page.get_by_role("button", name=re.compile("^Catch"))).to_be_visible()
+    assert screen.server.get(f"/api/plays/{play_id}")["play"]["stops"][0]["outcome"] == "throw"
+    accept_at_true_spot(screen, "stick_pass")
+
+
+def test_a_field_goal(screen):
+    screen.show_clip("field goal")
+    before = state_of(screen)
+    expect(screen.situation).to_contain_text("field goal")
+    screen.press("Field cleared", "Goal placed")
+    expect(screen.page.get_by_role("timer", name="Seconds left")).to_be_visible()
+    screen.press("Kick good")
+    kicker = before["possession"]
+    expect(screen.score(kicker)).to_have_text(str(before[kicker]["score"] + 3))
+    expect(screen.situation).to_contain_text("Kickoff by")
+
+
+def test_a_kickoff_return(screen):
+    screen.show_clip("kickoff")
+    returner_px = screen.wait_for_sample("carrier")["tap_px"]
+    expect(screen.situation).to_contain_text("Kickoff by")
+    kicker = state_of(screen)["possession"]
+    screen.tap(returner_px)
+    screen.wait_for_sample("stop")
+    screen.press("Return")
+    accept_at_true_spot(screen, "kickoff")
+    expect(screen.situation).to_contain_text("1st and 10")
+    assert state_of(screen)["possession"] != kicker
+
+
+def test_the_page_places_points_where_the_cameras_model_does(page, screen):
+    screen.server.wait_for(lambda table: table["calibration"]["state"] == "steady")
+    camera = screen.server.live.rig.fix.calibration.camera
+    there_and_back = """async ([point, height]) => {
+        const { Projection } = await import("/static/picture/projection.js");
+        const projection = new Projection(await (await fetch("/api/geometry")).json());
+        const pixel = projection.toPixel(point, height);
+        return [pixel, projection.toMm(pixel, height)];
+    }"""
+    for point_mm, height_mm in (((-61.3, 7.7), 5), ((388.1, 222.2), 0), ((801.9, 411.1), 5)):
+        pixel, back_mm = page.evaluate(there_and_back, [point_mm, height_mm])
+        assert math.dist(pixel, camera.project(point_mm, height_mm)) < 0.1
+        assert math.dist(back_mm, point_mm) < 0.01
