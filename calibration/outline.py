@@ -147,7 +147,7 @@ def _goal_lines(view: Camera, ladder: Ladder, picture_bgr: Picture, bottom: floa
     # End lines can fall in step with the yard lines and goal lines can be faint, so counting is not enough:
     # of the stretches with about the most lines, the field is the one whose ends look most like its middle.
     totals = np.convolve(np.where(shown < 0.3, 0.7, presence), np.ones(gaps + 1), "valid")
-    starts = np.flatnonzero(totals > totals.max() - 1.2)
+    starts = np.flatnonzero(totals > totals.max() - 1.2).tolist()
     oddness = _oddness(view, picture_bgr, rungs, bottom, top, presence)
     stops_before, stops_after = (
         _sidelines_stop(view, picture_bgr, rungs + way * 0.2, bottom, top, presence) for way in (-1, 1)
