@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.browser.screen import Screen
@@ -17,12 +17,12 @@ LARGEST_BYTES = 500_000
 TELEVISION = {"width": 1280, "height": 720}
 
 
-def save(page, path, **options):
+def save(page, path):
     page.mouse.move(0, 0)
-    picture = Image.open(io.BytesIO(page.screenshot(**options)))
+    picture = Image.open(io.BytesIO(page.screenshot()))
     picture.save(path, optimize=True)
     if path.stat().st_size > LARGEST_BYTES:
-        picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE, kmeans=1).save(path, optimize=True)
+        ImageOps.posterize(picture.convert("RGB"), bits=6).save(path, optimize=True)
     assert path.stat().st_size <= LARGEST_BYTES, path
 
 
@@ -30,7 +30,7 @@ def a_run(screen, folder):
     page = screen.page
     screen.tap(screen.wait_for_sample("carrier")["tap_px"])
     screen.wait_for_sample("decision")
-    expect(screen.button("Override")).to_be_visible()
+    expect(screen.button("The deciding frame")).to_be_visible()
     save(page, folder / "live.png")
     page.set_viewport_size(PHONE)
     save(page, folder / "phone.png")
