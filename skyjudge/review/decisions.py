@@ -18,7 +18,7 @@ _FORMATION_FAULTS = (
 
 def decisions_of(judgement: Judgement, offense_men: Collection[int], offense: Coach) -> list[Decision]:
     """The rulings in order, and the result last."""
-    rulings = [call for call in calls_of(judgement) if isinstance(call, Ruling)]
+    rulings: list[Call] = [call for call in calls_of(judgement) if isinstance(call, Ruling)]
     return [_decision(call, offense_men, offense) for call in (*rulings, judgement.result)]
 
 

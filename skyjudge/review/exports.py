@@ -28,7 +28,7 @@ def write_exports(folder: ReviewFolder, games: list[ReviewedGame]) -> None:
     }
     for name, header in _COLUMNS.items():
         write_table(folder.path / name, header.split(), rows[name])
-    private = {"source": {"path"}, "plays": {"__all__": {"inputs"}}}
+    private: dict = {"source": {"path"}, "plays": {"__all__": {"inputs"}}}
     save(folder.path / EVERYTHING, {"version": VERSION, "games": [game.model_dump(exclude=private) for game in games]})
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from adjudicator.game.terms import Coach, Model, Name
+from adjudicator.game.terms import SNAPS, Coach, Model, Name
 from adjudicator.play import Call, Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Point, Side, Verdict
@@ -195,6 +195,14 @@ class ReviewedPlay(Stored):
     def gain_yd(self) -> float | None:
         """How far the ball went in the direction of the team that put it in play, on kicks and turnovers too."""
         return None if self.spot_yd is None else self.direction.sign * (self.spot_yd - self.los_yd)
+
+    @property
+    def is_kick(self) -> bool:
+        return self.call not in SNAPS
+
+    @property
+    def is_intercepted(self) -> bool:
+        return not self.is_kick and self.result.coach is not self.offense
 
     @property
     def decisions(self) -> list[Decision]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -57,7 +58,7 @@ def find_sources(folder: Path, games_list: Path | None = None) -> tuple[list[Sou
     return sorted(sources, key=lambda source: (source.stored_game is not None, _in_natural_order(source))), problems
 
 
-def video_source(path: Path, name: str, board: Board | None = None, **people: str) -> Source:
+def video_source(path: Path, name: str, board: Board | None = None, **people: Any) -> Source:
     """Its id comes from its contents, so work on it is kept when the folder is moved or copied."""
     try:
         with path.open("rb") as file:
@@ -75,7 +76,7 @@ def stored_sources(data_folder: Path) -> list[Source]:
             game = store.game(number)
             if game.seq:
                 setup, name = game.setup, f"{game.setup.table}, game {number}"
-                people = {"table": setup.table, "home": setup.home, "away": setup.away}
+                people: dict[str, Any] = {"table": setup.table, "home": setup.home, "away": setup.away}
                 game_id = _id(name, game.event_at(1).time_s)
                 sources.append(Source(id=game_id, name=name, path=data_folder.resolve(), stored_game=number, **people))
     return sources

@@ -74,7 +74,7 @@ def read_queue(request: Request) -> QueueView:
     return QueueView(
         waiting=len(waiting),
         entries=waiting[:_ENTRIES_SHOWN],
-        working=progress and ", ".join(filter(None, ["Reviewing", progress.time_left])),
+        working=", ".join(filter(None, ["Reviewing", progress.time_left])) if progress else None,
         problems=[*problems, *filter(None, [intake.failure])],
         has_report=(queue.folder.path / PAGE).exists(),
         largest_video_bytes=request.app.state.limits.video_bytes,

@@ -10,7 +10,8 @@ from vision.video.file import VideoFile
 _LEAD_IN_S, _LEAD_STEP_S = 0.45, 0.15
 _STOP_STEP_S = 0.3
 _STILL_AFTER_S = 0.3
-_LONGEST_RUN_S = 20.0
+_SHORTEST_RUN_S, _LONGEST_RUN_S = 0.15, 20.0
+"""A knock on the table or a cut in the video looks like a shorter one."""
 _EXACTLY_MM = 0.6
 
 
@@ -28,14 +29,16 @@ class VideoTake:
         stop_step = max(1, round(_STOP_STEP_S * video.fps))
         run = range(lead_in[-1], min(stir + round(_LONGEST_RUN_S * video.fps), video.frame_count))
         wanted = (index for index in (*range(after, lead_in[0], stop_step), *lead_in, *run) if index >= after)
-        has_run, active_s = False, float(video.times_s[stir]) + SAMPLE_S
+        running_s: list[float] = []
+        active_s = float(video.times_s[stir]) + SAMPLE_S
         for frame in video.pick(wanted):
             self.snapshots.append(snapshot := self.tracking.update(frame))
             if snapshot.running:
-                has_run, active_s = True, max(active_s, frame.time_s)
+                running_s.append(frame.time_s)
+                active_s = max(active_s, frame.time_s)
             elif frame.time_s > active_s + _STILL_AFTER_S:
                 break
-        return has_run
+        return bool(running_s) and running_s[-1] - running_s[0] >= _SHORTEST_RUN_S
 
 
 class VideoFootage:

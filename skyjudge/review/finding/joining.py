@@ -44,26 +44,33 @@ def join_runs(footage: Footage, start: int, stop: int, profile: Profile) -> Iter
     """The plays whose first run starts in this range of frames, each followed to its end."""
     glance = _next_glance(footage, start, stop, profile)
     while glance and glance.stir < stop:
-        play = glance.take
+        play, following = glance.take, None
         if glance.snap and play.follow(glance.stir):
-            following = _follow_on(footage, play, glance.snap, profile)
+            following = _follow_on(footage, glance, profile)
             yield play
-            glance = following or _next_glance(footage, play.snapshots[-1].frame, stop, profile)
-        else:
-            glance = _next_glance(footage, max(glance.stir + 1, play.snapshots[-1].frame), stop, profile)
+        glance = following or _next_glance(footage, _past(glance.stir, play), stop, profile)
 
 
-def _follow_on(footage: Footage, play: Take, snap: Snap, profile: Profile) -> _Glance | None:
+def _follow_on(footage: Footage, at_snap: _Glance, profile: Profile) -> _Glance | None:
     """Adds the later runs to a play. Gives the glance that showed it to be over, if one did."""
-    runs, at_stop = 1, play.snapshots[-1]
-    while runs < MOST_RUNS:
-        latest = at_stop.frame + round(LONGEST_STOP_S * footage.fps)
-        glance = _next_glance(footage, play.snapshots[-1].frame, latest, profile)
-        if glance is None or not goes_on(snap, at_stop, glance.take.snapshots[-1], glance.snap):
-            return glance
+    assert at_snap.snap is not None
+    play, stir = at_snap.take, at_snap.stir
+    ends, glance = [len(play.snapshots)], None
+    while len(ends) < MOST_RUNS:
+        at_stop = play.snapshots[ends[-1] - 1]
+        glance = _next_glance(footage, _past(stir, play), at_stop.frame + round(LONGEST_STOP_S * footage.fps), profile)
+        if glance is None or not goes_on(at_snap.snap, at_stop, glance.take.snapshots[-1], glance.snap):
+            break
         if play.follow(glance.stir):
-            runs, at_stop = runs + 1, play.snapshots[-1]
-    return None
+            ends.append(len(play.snapshots))
+        stir, glance = glance.stir, None
+    del play.snapshots[ends[-1] :]
+    return glance
+
+
+def _past(stir: int, take: Take) -> int:
+    """Where to look for the next stir: after this one, and after any run that it led to."""
+    return max([stir, *(snapshot.frame for snapshot in take.snapshots if snapshot.running)]) + 1
 
 
 def _next_glance(footage: Footage, start: int, stop: int, profile: Profile) -> _Glance | None:

@@ -77,9 +77,9 @@ class Stirs:
     def __init__(self, video: VideoFile, field: FieldWatch, start: int) -> None:
         self._video, self._field = video, field
         self._next = start
-        self._keyed: Frame | None = None
+        self._last_keyed: list[Frame] = []
         self._found: list[int] = []
-        self._was_running = False
+        self._running_until = -1
         self.unseen_frames: list[int] = []
         """The skimmed frames that showed no field."""
 
@@ -95,12 +95,11 @@ class Stirs:
         video = self._video
         start = self._next
         self._next = stop = min(start + max(1, round(_WINDOW_S * video.fps)), video.frame_count)
-        keyed = [*([self._keyed] if self._keyed else []), *video.skim(SKIM_S, start, stop)]
-        if stop == video.frame_count:
-            keyed += video.pick([stop - 1])
-        self._keyed = keyed[-1] if keyed else None
+        skimmed = [*video.skim(SKIM_S, start, stop), *(video.pick([stop - 1]) if stop == video.frame_count else ())]
+        keyed = [*self._last_keyed, *skimmed]
+        self._last_keyed = keyed[-1:]
         calibration = None
-        for frame in keyed[bool(self._keyed and keyed[0].index < start) :]:
+        for frame in skimmed:
             seen = self._field.look(frame, _ROUGHLY_MM, patient=True)
             calibration = seen or calibration
             self.unseen_frames += [] if seen else [frame.index]
@@ -120,9 +119,10 @@ class Stirs:
 
     def _starts(self, thumbnails: Thumbnails, samples: set[int]) -> Iterator[int]:
         frames = self._video.pick(samples) if samples else []
-        for (first, before), (_, after) in pairwise((frame.index, thumbnails.of(frame)) for frame in frames):
+        for (first, before), (last, after) in pairwise((frame.index, thumbnails.of(frame)) for frame in frames):
             change = thumbnails.change(before, after)
-            if change.is_run and not self._was_running:
+            if change.is_run and first != self._running_until:
                 yield first
             # What stirs beside an arm may be no run, and must not hide the start of one that follows it.
-            self._was_running = change.is_run and not change.has_arm
+            if change.is_run and not change.has_arm:
+                self._running_until = last

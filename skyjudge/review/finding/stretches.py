@@ -24,7 +24,6 @@ from vision.video.file import VideoFile
 STRETCH_S = 80.0
 _OVERLAP_S = 1.0
 """A run that starts on the border is found from both sides rather than from neither."""
-_AFTER_THE_LAST_RUN_S = 0.5
 
 
 @lru_cache(maxsize=2)
@@ -66,7 +65,6 @@ def settle_play(key: str, raw: list[Snapshot], board: Board, profile: Profile) -
     if not snap:
         return None
     runs_s = [(snapshots[run.start].time_s, snapshots[run.stop - 1].time_s) for run in runs]
-    snapshots = [snapshot for snapshot in snapshots if snapshot.time_s <= runs_s[-1][1] + _AFTER_THE_LAST_RUN_S]
     found = Found(
         key=key,
         snap=snap.model_copy(update={"time_s": runs_s[0][0]}),

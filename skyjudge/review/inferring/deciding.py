@@ -68,8 +68,8 @@ def infer_play(
     motion = Motion(snapshots, story.play, judgement, story.carrier, profile)
     *rulings, result = decisions_of(judgement, motion.offense, Coach.HOME)
     is_settled = Guess.RESULT not in guesses and result.verdict is Verdict.YES
-    spot_yd = measured.result.spot_yd if is_settled or sequel.spot_yd is None else sequel.spot_yd
-    source = "tracks" if is_settled or sequel.spot_yd is None else "next_formation"
+    by_tracks = is_settled or sequel.spot_yd is None
+    spot_yd = measured.result.spot_yd if by_tracks else sequel.spot_yd
     reviewed = ReviewedPlay(
         key=found.key,
         start_s=round(snap.time_s, 2),
@@ -82,7 +82,7 @@ def infer_play(
         runs=story.runs,
         result=result,
         spot_yd=None if spot_yd is None else round(min(max(spot_yd, 0), 100), 2),
-        gain_source=None if spot_yd is None else source,
+        gain_source=None if spot_yd is None else "tracks" if by_tracks else "next_formation",
         turnover=sequel.turnover,
         ends_change=sequel.ends_change,
         guesses=guesses if is_settled else [*guesses, Guess.GAIN],

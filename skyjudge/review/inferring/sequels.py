@@ -60,6 +60,8 @@ def _reading(snap: Snap, ending: Ending, following: Snap, ends_change: bool) -> 
         misfit += _TURNOVER_ON_DOWNS if turnover else UNEXPLAINED
     if snap.kick is None:
         misfit += abs(spot_yd - snap.los_yd) / 12
+    if ending.kind is Kind.INCOMPLETE and miss_yd < 1:
+        spot_yd = snap.los_yd  # Two readings of one line differ a little.
     return Sequel(round(spot_yd, 2), turnover, ends_change, misfit)
 
 

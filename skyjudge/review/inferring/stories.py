@@ -54,7 +54,7 @@ def _from_scrimmage(lineup: Lineup, runs: int) -> Iterator[Story]:
     is_present = len(lineup.offense) >= lineup.rules.players
     eligible = [man for man in lineup.offense if man not in lineup.linemen]
     for man in eligible:
-        oddness = 3 * (man in lineup.on_line) + 2 * (man is quarterback and is_present)
+        oddness = 3.0 * (man in lineup.on_line) + 2 * (man is quarterback and is_present)
         oddness += 1.5 * (man.tip.mm > quarterback.tip.mm and is_present) + 2 * (runs - 1)
         yield Story(Way.RUN, man.id, runs, replace(lineup.play, call=Call.RB, carrier=man.id), oddness)
 

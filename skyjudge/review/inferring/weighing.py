@@ -19,6 +19,7 @@ from skyjudge.review.inferring.stories import Story, stories
 from skyjudge.review.records import Correction, Snap, Way
 
 _MOST_JUDGED = 8
+_LEAST_ADVANCE_MM = 5.0
 _NOTHING_ENDED_IT, _UNUSED_RUN, _UNUSED_PIVOTS, _OVER_BEFORE = 3.0, 1.5, 3.0, 4.0
 _NOT_PIVOTED, _WRONG_WAY, _ILLEGAL, _UNPROVEN = 1.0, 2.0, 2.0, 1.5
 _FOULS = (Kind.ILLEGAL_PITCH, Kind.ILLEGAL_PASS)
@@ -55,7 +56,9 @@ class Evidence:
         possible = [one for one in stories(Lineup(formation, play, self._profile), len(self._runs)) if _fits(one, told)]
         if not possible and (told.carrier is not None or told.way or told.runs):
             raise SkyjudgeError("That man cannot have had the ball in that way, in the runs that were seen.")
-        likeliest = sorted(possible, key=self._first_impression)[:_MOST_JUDGED] or [Story(Way.RUN, None, 1, play)]
+        # With no next formation there is little to sift by.
+        count = _MOST_JUDGED if self._following else 3 * _MOST_JUDGED
+        likeliest = sorted(possible, key=self._first_impression)[:count] or [Story(Way.RUN, None, 1, play)]
         accounts = sorted(map(self._account, likeliest), key=lambda account: account.misfit)
         best = accounts[0]
         share = 1 / sum(math.exp(best.misfit - account.misfit) for account in accounts)
@@ -103,7 +106,7 @@ class Evidence:
             oddness += _NOT_PIVOTED
         run = self._runs[story.runs - 1]
         first, last = (find_player(self._snapshots[index], story.carrier) for index in (run.start, run.stop - 1))
-        if first and last and story.way is not Way.KEEP and story.sign * (last.x_mm - first.x_mm) < first.length_mm / 2:
+        if first and last and story.way is not Way.KEEP and story.sign * (last.x_mm - first.x_mm) < _LEAST_ADVANCE_MM:
             oddness += _WRONG_WAY
         return oddness
 

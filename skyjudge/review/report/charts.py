@@ -32,24 +32,16 @@ class Bar:
     to_yd: float
 
     @property
-    def is_kick(self) -> bool:
-        return self.play.call not in (Phase.SCRIMMAGE, Phase.TWO_POINT)
-
-    @property
     def is_inferred(self) -> bool:
         return Guess.GAIN in self.play.guesses
-
-    @property
-    def is_lost(self) -> bool:
-        return not self.is_kick and self.play.result.coach is not self.play.offense
 
     @property
     def label(self) -> str:
         play, gain_yd = self.play, self.play.gain_yd
         kind = play.result.kind
-        if self.is_lost:
+        if play.is_intercepted:
             return "Intercepted" + (", touchdown" if kind == "touchdown" else "")
-        if self.is_kick:
+        if play.is_kick:
             return " · ".join(filter(None, [play.call.replace("_", " ").capitalize(), _ENDINGS.get(kind)]))
         if kind == "incomplete" or gain_yd is None:
             return kind.replace("_", " ").capitalize()

@@ -76,10 +76,9 @@ class CoachFigures:
         has_ball = play.offense is coach
         if has_ball and play.call == Phase.SCRIMMAGE and play.gain_yd is not None and play.result.kind != "penalty":
             # The yards of an interception's return are the other coach's.
-            lost_it = play.result.coach is not coach
             self.plays.add(Guess.GAIN in play.guesses)
-            self.yards += 0 if lost_it else play.gain_yd
-            if lost_it or (play.turnover and play.result.kind == Kind.FUMBLE):
+            self.yards += 0 if play.is_intercepted else play.gain_yd
+            if play.is_intercepted or (play.turnover and play.result.kind == Kind.FUMBLE):
                 self.turnovers.add(play.result.inferred)
         self._add_result(play, coach)
         for ruling in play.rulings:
