@@ -13,6 +13,7 @@ RIM_PX = 3
 """An arm may match the frame or the table, so it need only reach a little past the boundary."""
 LEAST_AREA_MM2 = 2500.0
 LEAST_ON_FIELD_MM2 = 300.0
+SELDOM_S = 0.09
 MEMORY_S = 0.7
 LEFT_LYING_S = 6.0
 """What has not stirred for this long is no hand."""
@@ -28,7 +29,10 @@ class HandWatch:
         self._field = np.zeros(self._last.shape, bool)
         self._field[margin:-margin, margin:-margin] = True
 
-    def update(self, picture: np.ndarray, time_s: float) -> bool:
+    def update(self, picture: np.ndarray, time_s: float, seldom: bool = False) -> bool:
+        """With `seldom`, a clear field is taken to stay clear for a few frames."""
+        if seldom and self._usual.size and time_s - self._time_s < SELDOM_S and not self._covered.any():
+            return False
         view = self._view.of(picture).astype(np.float32)
         if not self._usual.size:
             self._usual, self._time_s = view.copy(), time_s

@@ -1,5 +1,6 @@
 """Measuring every base to a fraction of a pixel, in one batch, from crops cut where they are expected."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from scipy.special import softmax
 
 from calibration.camera import Camera
 from vision import crops
+from vision.angles import turn_deg
 from vision.networks import load_network
 
 MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12
@@ -52,6 +54,11 @@ class Reading:
     @property
     def fallen(self) -> bool:
         return bool(self.kind[crops.FALLEN] > self.kind[crops.STANDING])
+
+    def is_near(self, pose: Sequence[float], within_mm: float, within_deg: float) -> bool:
+        x_mm, y_mm, heading_deg = self.pose.tolist()
+        near = math.hypot(x_mm - pose[0], y_mm - pose[1]) < within_mm
+        return near and abs(turn_deg(pose[2], heading_deg)) < within_deg
 
     def turned_round(self) -> "Reading":
         """The same base with its other end for the front. Nose and reach were not measured that way round."""

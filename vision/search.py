@@ -63,7 +63,7 @@ def fall_guesses(track: Track) -> np.ndarray:
     """Where his base lies if he has just tipped over sideways."""
     heading = math.radians(track.pose[2])
     sideways = np.array([-math.sin(heading), math.cos(heading), 0]) * (track.size[1] / 2 + 2.5)
-    return np.array([track.pose + sideways, track.pose - sideways])
+    return np.array([sideways, -sideways]) + track.pose
 
 
 def match(lost: list[Track], found: list[Reading], time_s: float, handled: set[int]) -> list[tuple[Track, int, bool]]:
@@ -91,6 +91,6 @@ def _cost(track: Track, reading: Reading, time_s: float, handled: bool) -> float
     reach_mm = (0 if reading.fallen else math.inf) if handled else TOP_SPEED_MM_S * (time_s - track.seen_s)
     if distance_mm > FALL_MM + reach_mm:
         return NO_MATCH
-    colour = math.dist(track.jersey, reading.jersey) / JERSEY_LEVELS
+    colour = math.dist(track.traits.jersey, reading.jersey) / JERSEY_LEVELS
     size = 0.0 if reading.fallen or track.fallen else math.dist(track.size[:2], reading.size[:2])
     return 2 * math.log1p(distance_mm / 8) + min(colour**2 / 2, NO_MATCH if handled else 4) + min(size / 2, 1.5)

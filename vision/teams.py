@@ -28,7 +28,7 @@ class Formation:
 
 def sort_into_teams(tracks: Sequence[Track]) -> None:
     """The tracker's guess, from jerseys alone. Teams that stand on either side of a line are told so."""
-    for track, team in zip(tracks, _teams_by_jersey([each.jersey for each in tracks]), strict=True):
+    for track, team in zip(tracks, _teams_by_jersey([each.traits.jersey for each in tracks]), strict=True):
         track.team = team
     left, right = sorted(([each for each in tracks if each.team is team] for team in Team), key=_middle_x_mm)
     if min(len(left), len(right)) >= LEAST_SQUAD:

@@ -12,13 +12,13 @@ from adjudicator.snapshot import Snapshot
 from calibration.camera import Camera
 from calibration.result import Calibration
 from vision import search
-from vision.angles import turn_deg
 from vision.detector import FAINT_SCORE, Detector
 from vision.hands import HandWatch
 from vision.lean import HeightGauge
 from vision.measurer import Measurer, Reading
 from vision.networks import model_folder
 from vision.odometry import align
+from vision.pose_filter import Pose
 from vision.rest import RestWatch
 from vision.teams import sort_into_teams
 from vision.track import Track
@@ -34,8 +34,8 @@ FORGET_S = 20.0
 SEARCH_EVERY_S = 2.0
 SEARCH_NEARBY_S = 0.05
 REST_AFTER_S = 0.4
-FAR_OFF_MM, FAR_OFF_DEG = 1.6, 8.0
-"""A crop cut this far off its base is cut again."""
+WELL_CUT = 1.6, 8.0
+"""A crop that is more mm or degrees off its base is cut again."""
 OFF_FIELD_MM = 4.0
 """A figure first seen with his centre further than this outside the boundary is a spare."""
 
@@ -67,7 +67,7 @@ class Tracker:
         now_s = max(time_s, self._last_s + 1e-4)
         if self._halve:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        hands = self._hands.update(picture, now_s)
+        hands = self._hands.update(picture, now_s, seldom=self._running)
         if hands:
             self._hands_s = now_s
         if self._resting(picture, now_s):
@@ -110,33 +110,33 @@ class Tracker:
     def _follow(self, picture: np.ndarray, time_s: float) -> None:
         tracks = [track for track in self._tracks if track.in_play]
         if self._hands_s == time_s:
-            tracks = [track for track in tracks if not self._hands.covers(track.pose[:2])]
+            tracks = [track for track in tracks if not self._hands.covers(np.array(track.pose[:2]))]
         if not tracks:
             return
-        expected = np.array([track.expected(time_s) for track in tracks])
-        # The filter averages the frames, so looking in the mirror at every other one is as good as both looks at each.
-        self._mirrored = not self._mirrored
-        readings = self._measurer.measure(picture, expected, [self._mirrored])
-        far_off = [index for index, reading in enumerate(readings) if _is_far(reading, expected[index])]
-        again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]), [False])
-        for index, reading in zip(far_off, again, strict=True):
-            readings[index] = reading
+        expected = [track.expected(time_s) for track in tracks]
+        readings = self._read(picture, expected)
         before, poses = [track.latest for track in tracks], np.array([track.pose for track in tracks])
         steps, variances = align(before, poses, readings, self._measurer.camera.position_mm)
         # When two tracks land on one base, it goes to the one that expected it there.
-        taken: list[np.ndarray] = []
-        for index in sorted(
-            range(len(tracks)), key=lambda each: math.dist(readings[each].pose[:2], expected[each, :2])
-        ):
+        places = np.array([reading.pose[:2] for reading in readings])
+        surprises = np.linalg.norm(places - np.array(expected)[:, :2], axis=1)
+        clashes = np.linalg.norm(places[:, None] - places, axis=2) < search.APART_MM
+        outbid = (clashes & (surprises < surprises[:, None])).any(axis=1)
+        for index in np.flatnonzero(~outbid).tolist():
             track, reading = tracks[index], readings[index]
-            hidden = self._last_s > track.seen_s < self._hands_s
-            if hidden and not track.stands_as_before(reading):
-                continue
-            if track.could_be(reading, time_s) and all(
-                math.dist(reading.pose[:2], each) > search.APART_MM for each in taken
-            ):
-                track.follow(reading, steps[index], variances[index], time_s)
-                taken.append(reading.pose[:2])
+            was_hidden = track.seen_s < min(self._last_s, self._hands_s)
+            if track.stands_as_before(reading) if was_hidden else track.could_be(reading, time_s):
+                track.follow(reading, steps[index].tolist(), variances[index].tolist(), time_s)
+
+    def _read(self, picture: np.ndarray, expected: list[Pose]) -> list[Reading]:
+        # The filter averages the frames, so a look in the mirror at every other one is as good as both looks at each.
+        self._mirrored = not self._mirrored
+        readings = self._measurer.measure(picture, np.array(expected), [self._mirrored])
+        far_off = [index for index, each in enumerate(readings) if not each.is_near(expected[index], *WELL_CUT)]
+        again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]), [False])
+        for index, reading in zip(far_off, again, strict=True):
+            readings[index] = reading
+        return readings
 
     def _board_runs(self, time_s: float, hands: bool) -> bool:
         """Many bases move at once. It takes more to begin than to go on, and more again under a hand's shadow."""
@@ -180,7 +180,7 @@ class Tracker:
 
     def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:
         """Refine the camera's height, and measure the newly found bases again with it."""
-        poses = np.array([each.pose for each in (*seen, *found)])
+        poses = np.array([track.pose for track in seen] + [each.pose for each in found])
         self.calibration = self._gauge.refined(self._measurer.measure(picture, poses, blind=True))
         self._measurer.camera = self._working_camera()
         again = self._measurer.measure(picture, poses[len(seen) :])
@@ -222,7 +222,3 @@ def _halved(camera: Camera) -> Camera:
     (width, height), (u, v) = camera.picture_size, camera.lens.centre_px
     lens = replace(camera.lens, picture_size=(width // 2, height // 2), centre_px=(u / 2 - 0.25, v / 2 - 0.25))
     return Camera(np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ camera.homography, lens, camera.position_mm)
-
-
-def _is_far(reading: Reading, pose: np.ndarray) -> bool:
-    return math.dist(reading.pose[:2], pose[:2]) > FAR_OFF_MM or abs(turn_deg(pose[2], reading.pose[2])) > FAR_OFF_DEG

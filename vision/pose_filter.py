@@ -1,0 +1,76 @@
+"""A Kalman filter for one base's pose, along its own axes. In plain numbers, as it runs 22 times a frame."""
+
+import cmath
+import math
+from collections import deque
+from collections.abc import Sequence
+
+from vision.angles import turn_deg
+
+READING_NOISE = 3.0
+"""From squared spreads to variance, allowing for neighbouring frames erring alike."""
+STILL_MM = 0.2
+MOTION_WINDOW_S = 0.06
+LONGEST_COAST_S = 0.2
+
+Pose = tuple[float, float, float]
+"""x, y and heading."""
+
+
+class PoseFilter:
+    def __init__(self, pose: Sequence[float], spread: list[float], time_s: float) -> None:
+        """`spread` is a reading's: of the front, rear, left and right edges, the heading and the nose."""
+        self._place, self.heading_deg = complex(*pose[:2]), pose[2]
+        self._variance, self._velocity = _noise(spread), 0j
+        self._travel = deque([(time_s, 0j)])
+        self.edge_spread_mm, self.heading_spread_deg = sum(spread[:4]) / 4, spread[4]
+
+    @property
+    def moving(self) -> bool:
+        return abs(self._travel[-1][1] - self._travel[0][1]) > STILL_MM
+
+    def pose(self, later_s: float = 0.0) -> Pose:
+        place = self._place + self._velocity * min(later_s, LONGEST_COAST_S)
+        return place.real, place.imag, self.heading_deg
+
+    def advance(self, step: list[float], variance: list[float], time_s: float, elapsed_s: float) -> float:
+        """Move by the step that odometry saw. Gives how much of it was forwards."""
+        stride = complex(*step[:2])
+        self._place += stride
+        self.heading_deg += step[2]
+        self._variance = [old + more for old, more in zip(self._variance, variance, strict=True)]
+        self._velocity += 0.7 * (stride / elapsed_s - self._velocity)
+        self._travel.append((time_s, self._travel[-1][1] + stride))
+        while time_s - self._travel[1][0] >= MOTION_WINDOW_S:
+            self._travel.popleft()
+        return (stride / self._forward).real
+
+    def correct(self, pose: list[float], spread: list[float], oversize_mm: tuple[float, float]) -> None:
+        """Move towards a reading. Where it is longer or wider than the base is known to be, its surer edge counts."""
+        front, rear, left, right = (each * each for each in spread[:4])
+        offset = (complex(*pose[:2]) - self._place) / self._forward
+        surprises = (
+            offset.real + oversize_mm[0] / 2 * (rear - front) / (rear + front),
+            offset.imag + oversize_mm[1] / 2 * (right - left) / (right + left),
+            turn_deg(self.heading_deg, pose[2]),
+        )
+        gains = []
+        for axis, (surprise, noise) in enumerate(zip(surprises, _noise(spread), strict=True)):
+            # A reading far outside its own noise means that the odometry slipped.
+            variance = self._variance[axis] + max(surprise**2 / 16 - noise, 0)
+            gains.append(variance / (variance + noise))
+            self._variance[axis] = variance * (1 - gains[axis])
+        self._place += complex(gains[0] * surprises[0], gains[1] * surprises[1]) * self._forward
+        self.heading_deg += gains[2] * surprises[2]
+        self.edge_spread_mm += max((gains[0] + gains[1]) / 2, 0.05) * (sum(spread[:4]) / 4 - self.edge_spread_mm)
+        self.heading_spread_deg += max(gains[2], 0.05) * (spread[4] - self.heading_spread_deg)
+
+    @property
+    def _forward(self) -> complex:
+        return cmath.rect(1, math.radians(self.heading_deg))
+
+
+def _noise(spread: list[float]) -> list[float]:
+    """A reading's variance forwards, sideways and in heading."""
+    front, rear, left, right, heading, _ = (READING_NOISE * each * each for each in spread)
+    return [front * rear / (front + rear), left * right / (left + right), heading / 2]
