@@ -11,7 +11,9 @@ import numpy as np
 from calibration.result import Calibration
 from vision.measurer import Reading
 
-LEAN_NOISE = 0.07
+LEAN_NOISE = 0.08
+LEAN_READ = 0.82
+"""The share of a true lean that the network reports, on held-out tiles: when unsure it hedges towards upright."""
 LEAST_ERROR = 0.15
 """Figures differ in height and stoop from those that the network knows, however many are averaged."""
 INDEPENDENT_READINGS = 30
@@ -39,7 +41,7 @@ class HeightGauge:
         if not self._samples:
             return self._first
         samples = np.array(self._samples)
-        expected = (samples[:, :2] - self._positions[..., :2]) / self._positions[..., 2:]
+        expected = LEAN_READ * (samples[:, :2] - self._positions[..., :2]) / self._positions[..., 2:]
         misfit = 3 * np.log1p(((expected - samples[:, 2:]) / LEAN_NOISE) ** 2 / 5).sum(axis=(1, 2))
         misfit *= min(1, INDEPENDENT_READINGS / len(samples))
         misfit += (self._log_ratios / (math.log1p(self._first.height_error) / 1.96)) ** 2 / 2

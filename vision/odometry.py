@@ -31,7 +31,7 @@ def align(
     """Each figure's step in x, y and heading from `poses`, and its variance forwards, sideways and in heading."""
     start, facing = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * np.radians(poses[:, 2]))
     template = _Views(before).sample(start, facing)
-    down, along = np.gradient(template.reshape(-1, *GRID_SHAPE), GRID_STEP_MM, axis=(1, 2))
+    down, along = (np.gradient(template.reshape(-1, *GRID_SHAPE), GRID_STEP_MM, axis=axis) for axis in (1, 2))
     slopes = np.stack([along, down, down * GRID.real - along * GRID.imag], axis=1).reshape(len(poses), 3, -1)
     slopes = slopes.astype(np.float32)
 

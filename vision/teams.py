@@ -34,9 +34,9 @@ def sort_into_teams(tracks: Sequence[Track]) -> None:
     if min(len(left), len(right)) >= LEAST_SQUAD:
         gap_mm = sorted(each.pose[0] for each in right)[1] - sorted(each.pose[0] for each in left)[-2]
         if gap_mm > FACING_LINES_MM:
-            for team, attack_deg, sign in ((left, 0, 1), (right, 180, -1)):
-                front_mm = max(sign * each.pose[0] for each in team)
-                for track in team:
+            for side, attack_deg, sign in ((left, 0, 1), (right, 180, -1)):
+                front_mm = max(sign * each.pose[0] for each in side)
+                for track in side:
                     track.line_up(attack_deg, in_front=front_mm - sign * track.pose[0] < FACING_LINES_MM)
 
 

@@ -172,8 +172,8 @@ class Tracker:
         if len(taken) + len(sure) >= FULL_SQUADS:
             return found
         taken = taken + [np.r_[each.pose, each.size] for each in sure]
-        hints = self._detector.find(picture, least_score=FAINT_SCORE)
-        hints = [hint for hint in hints if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
+        faint = self._detector.find(picture, least_score=FAINT_SCORE)
+        hints = [hint for hint in faint if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
         unsure = [each.pose for each in found if not any(each is other for other in sure)]
         guesses = np.vstack([search.scattered(np.reshape(hints, (-1, 3))), *unsure])
         return sure + search.confirm(self._measurer, picture, guesses, taken)

@@ -74,8 +74,8 @@ class Cover:
             field = sheet.region(0, 0, length, width)
             grain_mm = rng.uniform(0.8, 12)
             grain = rng.normal(128, rng.uniform(2, 9), (int(width / grain_mm), int(length / grain_mm)))
-            grain = cv2.resize(grain.astype(np.uint8), field.shape[1::-1])
-            field[:] = cv2.multiply(field, cv2.merge([grain] * 3), scale=1 / 128)
+            gain = cv2.resize(grain.astype(np.uint8), field.shape[1::-1])
+            field[:] = cv2.multiply(field, cv2.merge([gain] * 3), scale=1 / 128)
 
     def _paint_end_zones(self, sheet: "Sheet", rng: np.random.Generator) -> None:
         depth, width = self.board.end_zone_mm, self.board.width_mm

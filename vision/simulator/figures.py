@@ -93,7 +93,7 @@ class Placed:
 def _sticker(rng: np.random.Generator, length: float, width: float, height: float) -> Solids:
     half = rng.uniform(0.8, 4, 2)
     x, y = rng.uniform(-1, 1, 2) * (np.array([length, width]) / 2 - half - 0.5) * (1, 0.6)
-    part = block(Shape(rng.integers(3)), (x, y, height), (*half, rng.uniform(0.2, 1.6)))
+    part = block(Shape(int(rng.integers(3))), (x, y, height), (*half, rng.uniform(0.2, 1.6)))
     return Solids.of([part], material(paints.any_colour(rng)))
 
 

@@ -20,7 +20,7 @@ def overprint(rng: np.random.Generator, cover: np.ndarray) -> None:
         if rng.random() < 0.5:
             draw_emblem(patch, rng)
         else:
-            draw_text(patch, random_word(rng), paints.any_colour(rng), rng.integers(4), rng.uniform(0, 0.1))
+            draw_text(patch, random_word(rng), paints.any_colour(rng), int(rng.integers(4)), rng.uniform(0, 0.1))
 
 
 def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
@@ -29,7 +29,7 @@ def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
     Gives their centres, as shares of its side.
     """
     across = int(rng.integers(3, 7))
-    cell, quarter_turns = len(cover) // across, rng.integers(4)
+    cell, quarter_turns = len(cover) // across, int(rng.integers(4))
     centres = (np.array(list(np.ndindex(across, across))) + 0.5) * cell
     for x, y in centres.astype(int).tolist():
         half_width, half_height = (rng.uniform(0.2, 0.48, 2) * cell).astype(int).tolist()
@@ -43,7 +43,7 @@ def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
             draw_emblem(patch, rng)
         elif rng.random() < 0.55:
             squat = patch[half_height // 3 : -half_height // 3] if half_height > 0.8 * half_width else patch
-            draw_text(squat, f"{rng.integers(1, 6)}0", colour, 2 * rng.integers(2), rng.uniform(0, 0.09))
+            draw_text(squat, f"{rng.integers(1, 6)}0", colour, 2 * int(rng.integers(2)), rng.uniform(0, 0.09))
         else:
             draw_text(patch, GLYPHS[rng.integers(len(GLYPHS))], colour, quarter_turns, rng.uniform(0, 0.09))
     return centres / len(cover)

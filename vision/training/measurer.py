@@ -27,7 +27,8 @@ def train_measurer(
     matrices = [weight for weight in inner if weight.ndim > 1]
     others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
     optimisers = Muon(matrices, 0.012, 0.03), torch.optim.AdamW(others, 0.002, (0.9, 0.98), weight_decay=0.0)
-    parts, checkpoint, done = (network, *optimisers), folder / "measurer.checkpoint", 0
+    parts: list[MeasurerNetwork | torch.optim.Optimizer] = [network, *optimisers]
+    checkpoint, done = folder / "measurer.checkpoint", 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, map_location=device, weights_only=True)
         for part, state in zip(parts, states, strict=True):

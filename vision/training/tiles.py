@@ -105,14 +105,11 @@ def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window
     placed = random_layout(rng, chosen, centre, TILE_MM / 2 - 17)
     solids = [man.solids() for man in placed]
     if rng.random() < 0.3:
-        solids.append(
-            Prop(str(rng.choice(list(PROPS))), *centre + rng.uniform(-70, 70, 2), rng.uniform(0, 360)).solids()
-        )
+        kind, (x_mm, y_mm) = str(rng.choice(list(PROPS))), centre + rng.uniform(-70, 70, 2)
+        solids.append(Prop(kind, x_mm, y_mm, rng.uniform(0, 360)).solids())
     if rng.random() < 0.05:
-        placed, solids = (
-            [],
-            [Hand(*centre + rng.uniform(-70, 70, 2), 5, rng.uniform(0, 360), rng.integers(999)).solids()],
-        )
+        x_mm, y_mm = centre + rng.uniform(-70, 70, 2)
+        placed, solids = [], [Hand(x_mm, y_mm, 5, rng.uniform(0, 360), int(rng.integers(999))).solids()]
     light, eye = str(rng.choice(["soft", "soft", *LIGHTS])), look.optics.position_mm
     lighting, sensor = Lighting.random(rng, light, (board.length_mm, board.width_mm)), Sensor.random(rng, light)
     printed = cover[rows, columns].copy()
@@ -154,7 +151,9 @@ def _compressed(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
     encoder.height, encoder.width = picture.shape[:2]
     encoder.pix_fmt, encoder.thread_count, decoder.thread_count = "yuv420p", 1, 1
     encoder.options = {"preset": "superfast", "qp": str(rng.integers(18, 35))}
-    planes = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), format="yuv420p")
+    planes = av.VideoFrame.from_ndarray(
+        np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), np.uint8), format="yuv420p"
+    )
     packets = [*encoder.encode(planes), *encoder.encode(None), None]
     frame = [frame for packet in packets for frame in decoder.decode(packet)][0]
     return cv2.cvtColor(frame.to_ndarray(), cv2.COLOR_YUV2BGR_I420)
