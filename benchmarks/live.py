@@ -129,18 +129,24 @@ def referee_one_play(server, camera: Camera, viewers: list[Viewer], figures: Fig
         viewer.heard_s = {}
     while not camera.has_sent(script.snap - 2):
         time.sleep(0.05)
-    server.wait_for(lambda table: table["formation"] and table["formation"]["verdict"] != "setting_up")
-    figures.play_ids.append(server.post("/api/play", {"carrier": script.play_file["carrier"]})["play"]["id"])
+    now = server.table()["camera"]["captured"]
+    server.wait_for(lambda table: table["formation"] and table["formation"]["frame"] >= now)
+    play_id = server.post("/api/play", {"carrier": script.play_file["carrier"]})["play"]["id"]
     time.sleep(1)  # The coach reaches for the switch.
     camera.limit = len(script.jpegs)
     deadline_s = time.monotonic() + 60
     while not all("result" in viewer.heard_s for viewer in viewers) and time.monotonic() < deadline_s:
         time.sleep(0.05)
+    table = server.table()
+    print(f"play {play_id}: {table['game']['proposal']}", *(fault["text"] for fault in table["faults"]))
+    if table["game"]["proposal"]:
+        figures.play_ids.append(play_id)
     figures.memory_mb.append(psutil.Process(server.process.pid).memory_info().rss / 2**20)
     for what, frame in (("formation", script.hands_gone), ("contact", script.contact), ("result", script.stop)):
         sent_s = camera.first_sent_s[frame]
         figures.delays_s[what] += [viewer.heard_s.get(what, math.inf) - sent_s for viewer in viewers]
-    server.act("void")
+    if table["play"]:
+        server.act("void")
 
 
 def is_recorded_whole(folder: Path, camera: Camera) -> bool:
@@ -187,7 +193,7 @@ def run(script: Script, viewer_count: int, plays: int, folder: Path) -> None:
         ("contact", "contact to provisional ruling", 0.25),
         ("result", "stop to proposed result", 2.0),
     ):
-        median_s, slow_s = np.percentile(figures.delays_s[what], [50, 95], method="higher")
+        median_s, slow_s = np.percentile(figures.delays_s[what], [50, 95], method="higher")  # inf: never heard
         print(f"  {title}: median {median_s * 1000:.0f} ms, 95% {slow_s * 1000:.0f} ms (target {target_s * 1000:.0f})")
     print(
         f"  server memory: {figures.memory_mb[0]:.0f} MB after the first play, {max(figures.memory_mb):.0f} MB at most"
