@@ -25,6 +25,9 @@ _DRAWING = """async () => {
     return document.querySelector(".stage > canvas").toDataURL("image/jpeg", 0.5);
 }"""
 
+# The sample skips no frame, so on a busy machine a play can take minutes.
+_PLAY_PATIENCE_S = 600
+
 
 class Screen:
     def __init__(self, page, server, path="/"):
@@ -71,7 +74,7 @@ class Screen:
 
     def wait_for_sample(self, waiting):
         """Until the sample game holds for the referee, with its frame on the screen. Returns what it asks for."""
-        sample = self.server.wait_for(lambda table: table["sample"]["waiting"] == waiting)["sample"]
+        sample = self._sample_holding(waiting)
         self.page.evaluate(_FRAME_SHOWN, self.server.live.rig.sight.frame.index)
         return sample
 
@@ -83,10 +86,7 @@ class Screen:
 
     def finish_sample_play(self):
         """Answers whatever else the sample's play asks at its stops, until there is a ruling."""
-        while True:
-            sample = self.server.wait_for(lambda table: table["sample"]["waiting"] in ("stop", "decision"))["sample"]
-            if sample["waiting"] == "decision":
-                return
+        while self._sample_holding("stop", "decision")["waiting"] == "stop":
             with self.page.expect_response("**/api/play/stops"):
                 self.press("Do it for me")
 
@@ -97,3 +97,6 @@ class Screen:
     def drawing(self):
         """The canvas as it is once the next frame has been painted."""
         return self.page.evaluate(_DRAWING)
+
+    def _sample_holding(self, *waiting):
+        return self.server.wait_for(lambda table: table["sample"]["waiting"] in waiting, _PLAY_PATIENCE_S)["sample"]

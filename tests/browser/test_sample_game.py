@@ -41,6 +41,7 @@ def accept_at_true_spot(screen, clip):
 def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_undone(page, screen):
     screen.show_clip("A run")
     screen.tap(screen.wait_for_sample("carrier")["tap_px"])
+    screen.wait_for_sample("decision")
     expect(screen.prompt).to_contain_text(re.compile("Tackle. Ball on the .* 2nd and .* left side"))
     expect(screen.prompt).to_contain_text("Ball marker on the")
     accept_at_true_spot(screen, "run")
@@ -174,6 +175,7 @@ def test_a_kickoff_return(screen):
     screen.tap(returner_px)
     screen.wait_for_sample("stop")
     screen.press("Return")
+    screen.wait_for_sample("decision")
     accept_at_true_spot(screen, "kickoff")
     expect(screen.situation).to_contain_text("1st and 10")
     assert state_of(screen)["possession"] != kicker

@@ -24,14 +24,10 @@ export async function newestPicture(header, jpeg) {
   }
 }
 
-let known = { key: "", projection: null };
-
 async function projectionFor(revision) {
   if (revision === null) return null;
-  const key = `${link.connections}:${revision}`;
-  if (key === known.key) return known.projection;
+  const known = feed.picture?.projection;
+  if (known?.geometry.revision === revision) return known;
   const geometry = await getIfThere("/api/geometry");
-  if (geometry?.revision !== revision) return null;
-  known = { key, projection: new Projection(geometry) };
-  return known.projection;
+  return geometry?.revision === revision ? new Projection(geometry) : null;
 }

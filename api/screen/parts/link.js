@@ -16,8 +16,6 @@ export class Link {
   status = "connecting";
   role = "spectator";
   table = null;
-  /** How often it has connected. A table that was restarted may use a revision's number again. */
-  connections = 0;
 
   #url;
   #socket = null;
@@ -73,7 +71,7 @@ export class Link {
     this.#expectSignOfLife();
     if (data instanceof ArrayBuffer) return this.#receivePicture(data);
     const { type, role, table } = JSON.parse(data);
-    if (type === "hello") Object.assign(this, { role, connections: this.connections + 1 });
+    if (type === "hello") this.role = role;
     if (type === "table" && !this.#isOvertaken(table)) this.#take(table);
   }
 
