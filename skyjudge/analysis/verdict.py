@@ -56,7 +56,7 @@ def rule(
     play = file.resolve(board, taps.find_player, taps.locate)
     play = replace(play, assumed=(*play.assumed, *guesses))
     judgement = judge(snapshots, play, profile) if briefing.has_line else judge_by_a_guess(snapshots, play, profile)
-    return snapshots, play, _doubting_holes(judgement, snapshots)
+    return snapshots, play, doubting_holes(judgement, snapshots)
 
 
 def with_teams_of(judged: Sequence[Snapshot], snapshots: Iterable[Snapshot]) -> Iterator[Snapshot]:
@@ -97,7 +97,7 @@ def judge_by_a_guess(snapshots: list[Snapshot], play: Play, profile: Profile) ->
     return replace(judgement, rulings=tuple(rulings), needs=(*judgement.needs, need))
 
 
-def _doubting_holes(judgement: Judgement, snapshots: list[Snapshot]) -> Judgement:
+def doubting_holes(judgement: Judgement, snapshots: list[Snapshot]) -> Judgement:
     """Anything may have happened in frames that the video lacks."""
     result = judgement.result
     for before, after in pairwise(snapshots):

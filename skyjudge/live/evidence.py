@@ -9,6 +9,7 @@ from adjudicator.play import Call, Outcome, Play, Stop
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement, Kind, Result, Verdict
 from adjudicator.snapshot import REACH_DIRECTIONS, Doubt, Player, Snapshot, Team
+from skyjudge.analysis.verdict import doubting_holes
 from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.live.entries import BadField, Correction
 
@@ -26,7 +27,8 @@ class Evidence:
         """Rounded as it is stored, so that what is proposed is what is read back later."""
         judgement = None
         if self.snapshots:
-            judgement = judgement_from_json(judgement_to_json(judge(self.snapshots, self.play, profile)))
+            exact = doubting_holes(judge(self.snapshots, self.play, profile), self.snapshots)
+            judgement = judgement_from_json(judgement_to_json(exact))
         if judgement and self.hole is None:
             return judgement
         reason = self.hole or "no frame was measured"
