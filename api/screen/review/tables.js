@@ -11,8 +11,8 @@ const sheet = document.querySelector("main").appendChild(h(".sheet.stack"));
 function healthOf({ summary, problem }) {
   if (problem) return ["bad", "No answer"];
   if (summary.open_disputes.length) return ["doubt", "Dispute"];
-  if (summary.faults.length) return ["bad", "Fault"];
-  return summary.camera === "none" ? ["plain", "No camera"] : ["good", "Live"];
+  if (summary.camera === "none") return ["plain", "No camera"];
+  return summary.faults.length ? ["bad", "Fault"] : ["good", "Live"];
 }
 
 function tableCard(table) {
@@ -27,7 +27,7 @@ function tableCard(table) {
     summary && [side("home"), side("away"), h("p.soft.small", `${summary.period} · ${summary.situation}`)],
     problem && note("bad", `${address}: ${problem}${since}`),
     summary?.open_disputes.map((dispute) => note("doubt", dispute.text)),
-    summary?.faults.map((fault) => note("bad", fault)),
+    summary?.faults.map((fault) => note(summary.camera === "none" ? "plain" : "bad", fault)),
   );
 }
 

@@ -1,0 +1,197 @@
+"""Measures `skyjudge review` on a simulated recording, made by `skyjudge simulate --minutes 10 --out RECORDING`.
+
+    python benchmarks/review.py RECORDING                 accuracy, and speed beside decoding alone
+    python benchmarks/review.py RECORDING --tenfold 10    time and memory for its first 10 minutes, and ten times that
+    python benchmarks/review.py RECORDING --dask 2.5      one process against a scheduler that loses a worker
+    python benchmarks/review.py RECORDING --tables 32     the page of tables, with so many real servers on loopback
+
+The command runs as a user would run it, with no list of games, so the board's size is not told. `--quick` takes the
+first minute alone.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from skyjudge.review.hall import FRESH_S, Hall
+from tests.support.cluster import cluster_that_loses_a_worker, results_in
+from tests.support.recordings import join_videos
+from tests.support.reviews import rows_of
+from tests.support.server import running_server
+from vision.video.file import VideoFile
+
+SAME_SNAP_S = 1.0
+AFTER_A_PLAY_S = 1.0
+GAMES_A_DAY = 8
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
+    """Of all its processes together."""
+    largest_mb: float
+
+    def __str__(self) -> str:
+        memory = f"{self.peak_mb:.0f} MB in all, {self.largest_mb:.0f} MB in the largest process"
+        return f"{self.wall_s:.1f} s, {self.cpu_s:.0f} s of CPU, {memory}"
+
+
+def review(video: Path, out: Path, *options: str) -> Cost:
+    command = [sys.executable, "-m", "api.cli", "review", str(video), "--out", str(out), *options]
+    started_s, peak, largest, cpu_s = time.monotonic(), 0, 0, {}
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                sizes = [each.memory_info().rss for each in family]
+                peak, largest = max(peak, sum(sizes)), max(largest, *sizes)
+                cpu_s |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
+            time.sleep(0.25)
+    if process.returncode:
+        sys.exit("The review failed.")
+    return Cost(time.monotonic() - started_s, sum(cpu_s.values()), peak / 1e6, largest / 1e6)
+
+
+def score(out: Path, true_plays: list[dict]) -> None:
+    """Every share is of the true plays, so one that was missed counts against them all."""
+    rows = rows_of(out / "plays.csv")
+    pairs = []
+    for truth in true_plays:
+        row = next((row for row in rows if abs(float(row["start_s"]) - truth["start_s"]) < SAME_SNAP_S), None)
+        if row:
+            pairs.append((truth, row))
+        else:
+            print(f"  missed: {truth['kind']} at {truth['start_s']:.1f} s")
+
+    def within(column: str, yards: float) -> list[bool]:
+        return [bool(row[column]) and abs(float(row[column]) - truth[column]) <= yards for truth, row in pairs]
+
+    figures = {
+        "found": [True] * len(pairs),
+        "direction right": [row["direction"] == truth["direction"] for truth, row in pairs],
+        "line within half a yard": within("line_of_scrimmage", 0.5),
+        "gain within a yard": within("gain_yd", 1),
+        "inferred result right": [row["result"] == truth["result"] for truth, row in pairs],
+    }
+    for name, hits in figures.items():
+        wrong = [
+            f"{truth['kind']} at {truth['start_s']:.0f} s"
+            for (truth, _), hit in zip(pairs, hits, strict=True)
+            if not hit
+        ]
+        print(f"{name}: {sum(hits)} of {len(true_plays)}", f"(not: {', '.join(wrong)})" if wrong else "")
+    print(f"invented: {len(rows) - len(pairs)}")
+    # Nobody has confirmed anything, so every result rests on a guess.
+    sure = [
+        row for row in rows if row["sure"] != "0" or row["verdict"] != "too_close" or "result" not in row["inferred"]
+    ]
+    print(f"guessed results stated as sure: {len(sure)}")
+    errors_yd = [abs(float(row["line_of_scrimmage"]) - truth["line_of_scrimmage"]) for truth, row in pairs]
+    print(f"largest error of a line: {max(errors_yd, default=0):.2f} yards")
+
+
+def opening(recording: Path, truth: dict, minutes: float, copies: int, path: Path) -> tuple[Path, list[dict]]:
+    """The recording up to the end of the last play in its first minutes, so many times over, and the plays in one."""
+    plays = [play for play in truth["plays"] if play["runs_s"][-1][1] < 60 * minutes]
+    is_whole = plays == truth["plays"]
+    join_videos(
+        [recording] * copies, path, truth["duration_s"] if is_whole else plays[-1]["runs_s"][-1][1] + AFTER_A_PLAY_S
+    )
+    return path, plays
+
+
+def accuracy_and_speed(video: Path, true_plays: list[dict], out: Path) -> None:
+    cost, footage = review(video, out), VideoFile(video)
+    score(out, true_plays)
+    started_s = time.monotonic()
+    frames = sum(1 for _ in footage.frames())
+    decoding_s = time.monotonic() - started_s
+    print(f"{footage.duration_s:.0f} s of {footage.size[1]}p video on {psutil.cpu_count()} cores: {cost}")
+    print(f"{footage.duration_s / cost.wall_s:.1f} times real time")
+    print(f"decoding all {frames} frames alone: {decoding_s:.1f} s (review: {cost.wall_s / decoding_s:.1f} times that)")
+    print(f"the report takes {sum(path.stat().st_size for path in out.rglob('*')) / 1e6:.1f} MB")
+    print(f"again, with nothing left to do: {review(video, out).wall_s:.1f} s")
+
+
+def tenfold(recording: Path, truth: dict, minutes: float, scratch: Path) -> None:
+    costs = []
+    for copies in (1, 10):
+        video, plays = opening(recording, truth, minutes, copies, scratch / f"{copies}.mp4")
+        costs.append(review(video, out := scratch / f"out-{copies}"))
+        found = f"{len(rows_of(out / 'plays.csv'))} plays found of {copies * len(plays)}"
+        print(f"{VideoFile(video).duration_s:.0f} s of video, {found}: {costs[-1]}")
+    short, long = costs
+    ratios = (long.wall_s / short.wall_s, long.cpu_s / short.cpu_s, long.largest_mb / short.largest_mb)
+    print("ten times the length: {:.1f} times the time, {:.1f} the CPU, {:.2f} the memory of a process".format(*ratios))
+
+
+def dask_against_one_process(video: Path, scratch: Path) -> None:
+    review(video, scratch / "alone", "--workers", "1")
+    with cluster_that_loses_a_worker(scratch) as (address, killed):
+        review(video, scratch / "cluster", "--scheduler", address)
+    alone, cluster = results_in(scratch / "alone"), results_in(scratch / "cluster")
+    plays = len(rows_of(scratch / "alone" / "plays.csv"))
+    verdict = "the same" if alone == cluster else "DIFFERENT"
+    print(
+        f"{plays} plays, {len(alone)} files, workers killed: {len(killed)}. The results are {verdict}, byte for byte."
+    )
+    sys.exit(alone != cluster or not killed)
+
+
+def many_tables(count: int, scratch: Path) -> None:
+    """Each has a day's finished games, and no camera. They all share this process with the page's server."""
+    with ExitStack() as stack:
+        tables = [stack.enter_context(running_server(scratch / str(number))) for number in range(count)]
+        for table, game in product(tables, range(GAMES_A_DAY)):
+            table.post("/api/games", {"setup": {"home": f"Coach {game}", "away": "Coach A", "pool": table.url}})
+            table.act("forfeit", coach="away", reason="Absent")
+        hall = stack.enter_context(running_server(scratch / "hall", hall=Hall([table.url for table in tables])))
+        rounds_s = []
+        for _ in range(3):
+            time.sleep(FRESH_S)
+            answer = hall.http.get("/api/tables")
+            rounds_s.append(answer.elapsed.total_seconds())
+        answered = sum(table["problem"] is None for table in answer.json()["tables"])
+        summary_bytes = len(tables[0].http.get("/api/summary").content)
+    print(f"{answered} of {count} tables answer in {median(rounds_s):.2f} s, with {summary_bytes} bytes each")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("recording", type=Path, help="A folder with recording.mp4 and truth.json.")
+    parser.add_argument("--tenfold", type=float, metavar="MINUTES")
+    parser.add_argument("--dask", type=float, metavar="MINUTES")
+    parser.add_argument("--tables", type=int, metavar="COUNT")
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--out", type=Path, help="A new folder in which to keep the report.")
+    given = parser.parse_args()
+    if given.out and given.out.exists():
+        parser.error("--out must be new: finished work would not be repeated, and so not be timed.")
+    video, truth = given.recording / "recording.mp4", json.loads((given.recording / "truth.json").read_bytes())
+    with tempfile.TemporaryDirectory() as name:
+        scratch, plays = Path(name), truth["plays"]
+        if given.tables:
+            return many_tables(given.tables, scratch)
+        if given.tenfold:
+            return tenfold(video, truth, given.tenfold, scratch)
+        if given.dask or given.quick:
+            video, plays = opening(video, truth, given.dask or 1, 1, scratch / "opening.mp4")
+        if given.dask:
+            return dask_against_one_process(video, scratch)
+        return accuracy_and_speed(video, plays, given.out or scratch / "out")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Finding and inferring plays on the simulator's true tracks, with a camera's noise on them."""
+
+import pytest
+
+from adjudicator.play import Direction
+from adjudicator.profile import Profile
+from adjudicator.ruling import Kind, Verdict
+from calibration.errors import SkyjudgeError
+from skyjudge.review.finding.stretches import plays_of
+from skyjudge.review.inferring.sequels import Ending, best_sequel
+from skyjudge.review.records import Correction, Guess, Snap, Stretch
+from tests.support.true_footage import found_in, reviewed
+from vision.simulator.looks import Look
+from vision.simulator.plays.game import record_game
+
+
+@pytest.fixture(scope="module")
+def recording():
+    return record_game(Look.random(1, plain=True), minutes=3.4, seed=1)
+
+
+@pytest.fixture(scope="module")
+def found(recording):
+    return found_in(recording.scene)
+
+
+@pytest.fixture(scope="module")
+def pairs(recording, found):
+    return list(zip(reviewed(recording.scene, found), recording.truth["plays"], strict=True))
+
+
+def test_every_play_is_found_and_no_practice_run_is_one(recording, pairs):
+    assert len(recording.truth["practice_s"]) == 2
+    assert {"kickoff", "incomplete", "interception"} <= {truth["kind"] for _, truth in pairs}
+    for play, truth in pairs:
+        assert play.start_s == pytest.approx(truth["start_s"], abs=0.1)
+        assert play.runs == len(truth["runs_s"])
+        assert play.direction == truth["direction"]
+        assert play.los_yd == pytest.approx(truth["line_of_scrimmage"], abs=0.25)
+
+
+def test_gains_and_possession_come_from_the_next_formation(pairs):
+    for play, truth in pairs[:-1]:
+        assert play.gain_source == "next_formation"
+        assert play.gain_yd == pytest.approx(truth["gain_yd"], abs=0.5)
+        assert play.result.kind == truth["result"]
+    assert pairs[-1][0].gain_source == "tracks"
+
+
+def test_coaches_and_downs_are_followed_through_turnovers_and_a_change_of_ends(recording, pairs):
+    (change_s,) = recording.truth["change_of_ends_s"]
+    going_right = ["home" if truth["start_s"] < change_s else "away" for _, truth in pairs]
+    other = {"home": "away", "away": "home"}
+    for (play, truth), coach in zip(pairs, going_right, strict=True):
+        assert play.offense == (coach if truth["direction"] == "right" else other[coach])
+        assert play.down == (None if truth["kind"] == "kickoff" else truth["down"])
+
+
+def test_no_guess_is_stated_as_sure(pairs):
+    for play, _ in pairs:
+        assert {Guess.LINE, Guess.CARRIER, Guess.RESULT, Guess.GAIN} <= set(play.guesses)
+        assert play.result.text.startswith("Inferred: ")
+        assert all(call.inferred and call.verdict is Verdict.TOO_CLOSE for call in play.decisions)
+
+
+def test_a_result_is_sure_only_once_all_that_it_rests_on_is_confirmed(recording, found, pairs):
+    run = pairs[1][0]
+
+    def told(**said):
+        return reviewed(recording.scene, found[1:2], {run.key: Correction(**said)})[0].result
+
+    assert told(carrier=run.carrier, way="run").inferred
+    assert told(confirmed=True, way="run").inferred
+    confirmed = told(carrier=run.carrier, way="run", confirmed=True)
+    assert (confirmed.kind, confirmed.verdict, confirmed.inferred) == ("tackle", Verdict.YES, False)
+    with pytest.raises(SkyjudgeError, match="cannot have had the ball"):
+        told(carrier=15, way="run")
+
+
+def test_a_play_found_from_both_sides_of_a_border_counts_once(found):
+    plays = [play for play, _ in found]
+    stretches = [Stretch(plays=plays[:3], unseen_s=0), Stretch(plays=plays[2:], unseen_s=0)]
+    assert plays_of(stretches) == plays
+
+
+@pytest.mark.parametrize(
+    ("ending", "following", "spot_yd", "turnover", "ends_change"),
+    [
+        ((Kind.TACKLE, 64, False), (64.2, "right", None), 64.2, False, False),
+        ((Kind.TACKLE, 64, False), (64.2, "left", None), 64.2, True, False),
+        ((Kind.TACKLE, 64, False), (35.8, "left", None), 64.2, False, True),
+        ((Kind.TACKLE, 64, False), (55, "right", None), 55, False, False),
+        ((Kind.TOUCHDOWN, 101, False), (30, "right", "kickoff"), 100, False, False),
+        ((Kind.TOUCHDOWN, 101, False), (95, "right", None), 100, False, False),
+        ((Kind.TOUCHDOWN, -1, True), (70, "left", "kickoff"), 0, True, False),
+        ((Kind.TACKLE, 64, False), (30, "right", "kickoff"), None, False, False),
+        ((Kind.TACKLE, 40, False), (30, "right", "kickoff"), None, False, True),
+    ],
+    ids=["gain", "on downs", "other end", "penalty", "touchdown", "try", "returned", "field goal", "half time"],
+)
+def test_what_the_next_formation_says_of_a_play_from_the_60(ending, following, spot_yd, turnover, ends_change):
+    snap = Snap(time_s=0, los_yd=60, direction=Direction.RIGHT)
+    after = Snap(time_s=60, **dict(zip(("los_yd", "direction", "kick"), following, strict=True)))
+    sequel = best_sequel(snap, Ending(*ending), after, Profile().game)
+    assert (sequel.spot_yd, sequel.turnover, sequel.ends_change) == (spot_yd, turnover, ends_change)

@@ -1,0 +1,100 @@
+"""`skyjudge review` on real video: its files, resuming, bad input, and Dask."""
+
+import json
+import shutil
+
+import av
+import numpy as np
+import pytest
+
+from skyjudge.review.job import Progress
+from tests.support.cluster import cluster_that_loses_a_worker, results_in
+from tests.support.reviews import HOME, VIDEO, rows_of
+from vision.video.writer import VideoWriter
+
+
+def stamps(folder, pattern):
+    return {path: path.stat().st_mtime_ns for path in folder.glob(pattern)}
+
+
+def test_plays_are_listed_with_what_was_inferred(review):
+    first, second = rows_of(review / "out" / "plays.csv")
+    assert (first["video"], first["direction"], first["result"], first["sure"]) == (VIDEO, "right", "tackle", "0")
+    assert float(first["start_s"]) == pytest.approx(1.1, abs=0.1)
+    assert [float(play["line_of_scrimmage"]) for play in (first, second)] == pytest.approx([35, 43.1], abs=0.5)
+    assert float(first["gain_yd"]) == pytest.approx(8.1, abs=0.5)
+    assert (first["gain_source"], second["gain_source"]) == ("next_formation", "tracks")
+    assert {"line_of_scrimmage", "carrier", "result"} <= set(first["inferred"].split())
+    results = [call for call in rows_of(review / "out" / "rulings.csv") if call["kind"] == "tackle"]
+    assert results
+    assert all((call["verdict"], call["inferred"]) == ("too_close", "1") for call in results)
+
+
+def test_names_stay_text_and_no_path_is_given_away(review):
+    out = review / "out"
+    assert rows_of(out / "results.csv")[0]["home"] == f"'{HOME}"
+    assert json.loads((out / "games.json").read_bytes())["games"][0]["source"]["home"] == HOME
+    for path in (*out.rglob("*.html"), out / "games.json", *out.glob("*.csv")):
+        text = path.read_text(encoding="utf-8")
+        assert path.suffix != ".html" or "<b>A" not in text
+        assert "/in/" not in text
+    assert all(path.name.isascii() and " " not in path.name for path in out.rglob("*"))
+
+
+def test_each_play_has_a_clip_for_any_browser_and_tracks_that_can_be_judged_again(review, cli):
+    play = rows_of(review / "out" / "plays.csv")[0]
+    with av.open(str(review / "out" / play["clip"])) as clip:
+        track = clip.streams.video[0]
+        assert (track.codec_context.name, track.codec_context.pix_fmt) == ("h264", "yuv420p")
+    tracks = review / "out" / play["tracks"]
+    result = json.loads(cli("judge", tracks, "--play", tracks.with_name("play.json")).stdout)["result"]
+    assert (result["kind"], result["spot_yd"]) == ("tackle", pytest.approx(43.1, abs=0.3))
+
+
+def test_finished_work_is_not_repeated_even_in_a_copied_folder_and_a_bad_file_is_named(review, cli):
+    out = review / "out"
+    before, work = results_in(out), stamps(out, "games/*/plays/*/*.[gjm]*")
+    (first, _) = sorted(out.glob("games/*/plays/*/reviewed.json"))
+    first.write_text('{"version": 1, "ke')
+    outcome = cli("review", review / "in", "--out", out, "--workers", 1)
+    assert outcome.status == 0
+    assert outcome.stderr.startswith("Not read: broken.mp4")
+    assert "broken.mp4" in (out / "index.html").read_text(encoding="utf-8")
+    assert results_in(out) == before
+    again = {path for path, stamp in stamps(out, "games/*/plays/*/*.[gjm]*").items() if stamp != work[path]}
+    assert {path.parent for path in again} == {first.parent}
+    assert not {path.name for path in again} & {"clip.mp4", "tracks.csv.gz"}
+
+
+def test_a_real_scheduler_that_loses_a_worker_gives_the_same_results(review, cli, tmp_path):
+    with cluster_that_loses_a_worker(tmp_path) as (address, killed):
+        assert cli("review", review / "in", "--out", tmp_path / "out", "--scheduler", address).status == 0
+    assert killed
+    assert results_in(tmp_path / "out") == results_in(review / "out")
+
+
+def test_with_nothing_to_read_it_fails_in_one_line(review, cli, tmp_path):
+    (tmp_path / "bad").mkdir()
+    assert "holds no videos" in cli("review", tmp_path / "bad", "--out", tmp_path / "out").refusal
+    assert "does not exist" in cli("review", tmp_path / "absent", "--out", tmp_path / "out").refusal
+    assert "scheduler's address" in cli("review", review / "in", "--out", review / "out", "--scheduler", "x y").refusal
+    shutil.copy(review / "in" / "broken.mp4", tmp_path / "bad")
+    with VideoWriter(tmp_path / "bad" / "wall.mp4", 5) as writer:
+        writer.write(np.full((240, 320, 3), 90, np.uint8))
+    refusal = cli("review", tmp_path / "bad", "--out", tmp_path / "out", "--workers", 1).refusal
+    assert "broken.mp4" in refusal
+    assert "wall.mp4: No football field" in refusal
+    assert not (tmp_path / "out" / "index.html").exists()
+
+
+def test_a_newer_review_is_left_alone(review, cli):
+    (review / "out" / "review.json").write_text('{"version": 2}')
+    assert "newer skyjudge" in cli("review", review / "in", "--out", review / "out", "--workers", 1).refusal
+
+
+def test_the_time_left_follows_from_the_rate_so_far(monkeypatch):
+    progress = Progress(total_s=3600, started_s=0)
+    assert progress.time_left == ""
+    monkeypatch.setattr("skyjudge.review.job.time.monotonic", lambda: 300)
+    progress.add(done_s=200)
+    assert progress.time_left == "about 1 h 25 min left"

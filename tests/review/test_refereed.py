@@ -1,0 +1,64 @@
+"""Games refereed live get the same report, and the coaches' figures add up."""
+
+import pytest
+
+from adjudicator.play import Direction
+from adjudicator.timeline import find_player, shift_mm, turn_deg
+from api.cli import main
+from skyjudge.formats.tracks import read_tracks
+from skyjudge.review.folder import ReviewFolder
+from skyjudge.review.report import charts
+from skyjudge.review.report.statistics import figures_by_coach
+from tests.support.recordings import SAMPLES
+from tests.support.refereed import referee_a_game
+from tests.support.reviews import rows_of
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("refereed")
+    referee_a_game(folder / "in" / "table 4")
+    assert main(["review", str(folder / "in"), "--out", str(folder / "out"), "--workers", "1"]) == 0
+    return folder / "out"
+
+
+def test_the_log_gives_the_plays_and_the_score_and_nothing_is_inferred(out):
+    (result,) = rows_of(out / "results.csv")
+    assert [result[key] for key in ("table", "home", "home_score", "away_score")] == ["Table 4", "Coach A", "0", "7"]
+    plays = rows_of(out / "plays.csv")
+    assert [play["result"] for play in plays] == ["tackle", "tackle", "incomplete", "touchdown", "kick_good"]
+    assert [float(play["gain_yd"]) for play in plays[:4]] == pytest.approx([8.1, 11.9, 0, -55], abs=0.1)
+    assert [play["down"] for play in plays] == ["1", "2", "1", "2", ""]
+    assert {(play["sure"], play["inferred"]) for play in plays} == {("1", "")}
+    assert plays[1]["override"] == "Spot <i>agreed</i>"
+    assert [bool(play["clip"]) for play in plays] == [True, False, False, False, False]
+    assert (out / plays[0]["clip"]).exists()
+    assert (out / plays[1]["tracks"]).exists()
+
+
+def test_a_return_counts_for_neither_coachs_yards(out):
+    coaches = figures_by_coach(ReviewFolder(out).games())
+    offense, defense = coaches["coach a"], coaches["coach c"]
+    assert (offense.yards_per_play, offense.turnovers.count, offense.touchdowns.count) == (pytest.approx(5), 1, 0)
+    assert (defense.yards_per_play, defense.tackles.count, defense.touchdowns.count) == (None, 2, 1)
+    assert defense.tackles_by_side.keys() <= {"left", "right"}
+    assert defense.tackles_by_side.total() == 1
+    # The defense is shown defending the left, so the stop on the 43 lies in the other half.
+    assert 55 < defense.stops[0][0] < 62
+
+
+def test_speeds_are_those_of_the_tracks(out):
+    carrier = next(base for base in ReviewFolder(out).games()[0].plays[0].bases if base.player == 8)
+    running = [one for one in read_tracks(SAMPLES / "run" / "tracks.csv.gz") if one.running]
+    first, later = (find_player(running[index], 8) for index in (0, 15))
+    assert carrier.speed_mm_s == pytest.approx(shift_mm(first, later) * 2, rel=0.15)
+    assert carrier.curve_deg_per_100mm == pytest.approx(100 * turn_deg(first, later) / shift_mm(first, later), rel=0.5)
+
+
+def test_the_drive_chart_has_each_coach_going_one_way(out):
+    plays = ReviewFolder(out).games()[0].plays
+    mirrored = plays[0].model_copy(update={"direction": Direction.LEFT, "los_yd": 65, "spot_yd": 57})
+    first, extra_point = charts.drives([mirrored, *plays[1:]])
+    assert (first.coach, extra_point.coach) == ("home", "away")
+    assert (first.bars[0].from_yd, first.bars[0].to_yd) == (35, 43)
+    assert [bar.label for bar in first.bars] == ["+8", "+12", "Incomplete", "Intercepted, touchdown"]

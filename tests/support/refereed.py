@@ -1,0 +1,43 @@
+"""A short game in a table's store, as live refereeing leaves it."""
+
+import shutil
+
+from adjudicator.game import actions
+from adjudicator.game.proposals import propose
+from adjudicator.game.terms import Setup
+from adjudicator.judge import judge
+from adjudicator.profile import Profile
+from calibration.camera import Camera
+from calibration.lens import Lens
+from calibration.result import Calibration
+from skyjudge.formats.play_file import read_play_file
+from skyjudge.formats.tracks import read_tracks
+from skyjudge.live.archive import Archive
+from skyjudge.live.evidence import Evidence
+from skyjudge.store import PlayFile, Store
+from tests.support.recordings import SAMPLES
+
+
+def referee_a_game(folder):
+    """Coach A gains 8 by the camera and 12 by an override, throws incomplete, and is intercepted for a touchdown."""
+    with Store(folder) as store:
+        game = store.create_game(Setup(home="Coach A", away="Coach C", table="Table 4"), Profile())
+        store.append(game, actions.StartAt(los_yd=35))
+        _propose(store, game, "run", with_video=True)
+        store.append(game, actions.Accept())
+        _propose(store, game, "offside", with_video=False)
+        store.append(game, actions.Override(outcome=actions.BallDown(spot_yd=55), reason="Spot <i>agreed</i>"))
+        store.append(game, actions.NoGain())
+        store.append(game, actions.Touchdown(carrier="away"))
+        store.append(game, actions.Kick(good=True))
+
+
+def _propose(store, game, clip, with_video):
+    snapshots = read_tracks(SAMPLES / clip / "tracks.csv.gz")
+    play = read_play_file(SAMPLES / clip / "play.json").resolve(find_player=lambda *_: 8)
+    play_id, judgement = store.new_play(game), judge(snapshots, play, Profile())
+    camera = Camera.aimed((375, 210, 1000), (375, 210), 1300, Lens.centred((1280, 720)))
+    Archive(store).save(play_id, Evidence(snapshots, play), judgement, Calibration(camera, play.board))
+    if with_video:
+        shutil.copy(SAMPLES / clip / "clip.mp4", store.play_path(play_id, PlayFile.VIDEO))
+    store.append(game, propose(play_id, judgement.result, store.game(game)), origin="camera")
