@@ -13,7 +13,7 @@ const LEGEND = [
   ["Solid arrowhead", "The offense. It points to the base's front."],
   ["Open arrowhead", "The defense."],
   ["Dashed base", "Hidden just now: its place is carried over."],
-  ["? on a base", "The camera is unsure who he is, which team, or which end is his front."],
+  ["? on a base", "The camera is unsure of his team, his front, or whether he has fallen."],
   ["Dot on a base", "At a stop: he is engaged."],
   ["Solid line and band", "The line of scrimmage, and the zone that the defense keeps out of."],
   ["Dashed line", "The line to gain."],

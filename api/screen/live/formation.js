@@ -57,7 +57,8 @@ export function drawMargins(pen, men, formation, losMm) {
     const away = [Math.sign(pen.at(behind)[0] - pen.at(centreOf(man))[0]), 0];
     const [sign, ink] = { no: ["", INKS.good], too_close: ["? ", INKS.doubt], yes: ["! ", INKS.bad] }[verdict];
     const words = sign + millimetres(-marginMm, Math.abs(marginMm) < 10 ? 1 : 0);
-    pen.tag(pen.at(behind), words, ink, { away, size: 14, solid: verdict !== "no" });
+    // A label that made way for another would stand beside the wrong man.
+    pen.tag(pen.at(behind), words, ink, { away, size: 14, solid: verdict !== "no", dodges: false });
   }
 }
 

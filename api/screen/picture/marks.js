@@ -30,7 +30,9 @@ export function drawBase(pen, man, ink = INKS[man.team], width = 1.5) {
   const head = corners.map((offset) => pen.at(fromCentre(man, ...offset)));
   pen.stroke(head, ink, { width: 1.5, closed: man.team !== "defense" });
   if (man.team !== "defense") pen.fill(head, ink);
-  if (man.doubts?.length) pen.tag(pen.at(centreOf(man)), "?", INKS.doubt, { away: [0, 0], size: 12 });
+  // Hands put every identity in doubt at each set-up. Where that matters, the call says so.
+  const isDoubted = man.doubts?.some((doubt) => doubt !== "identity");
+  if (isDoubted) pen.tag(pen.at(centreOf(man)), "?", INKS.doubt, { away: [0, 0], size: 12 });
 }
 
 /**

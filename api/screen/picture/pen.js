@@ -80,7 +80,7 @@ export class Pen {
   }
 
   /** A label next to `point`, on the side that `away` points to. It stays on the screen and clear of earlier labels. */
-  tag(point, words, ink, { away = [0, -1], size = 16, solid = true } = {}) {
+  tag(point, words, ink, { away = [0, -1], size = 16, solid = true, dodges = true } = {}) {
     const { context } = this;
     const { clientWidth, clientHeight } = this.stage.canvas;
     if (point[0] < -size || point[1] < -size || point[0] > clientWidth + size || point[1] > clientHeight + size) return;
@@ -93,7 +93,8 @@ export class Pen {
       height,
     };
     const inward = box.top < height * 2 ? 1 : box.top > clientHeight - height * 3 ? -1 : 0;
-    while (this.#tags.some((other) => overlap(box, other))) box.top += (inward || Math.sign(away[1]) || 1) * 4;
+    while (dodges && this.#tags.some((other) => overlap(box, other)))
+      box.top += (inward || Math.sign(away[1]) || 1) * 4;
     this.#tags.push(box);
     context.beginPath();
     context.roundRect(box.left, box.top, width, height, 4);
