@@ -24,6 +24,8 @@ class Doubt(StrEnum):
     FRONT = "front"
     TEAM = "team"
     FALLEN = "fallen"
+    PRESENCE = "presence"
+    """He is faint and has not moved, so he may be print."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -142,10 +142,8 @@ def main() -> None:
         errors = position_error_mm(refined, truths), position_error_mm(detections, truths)
         print("Position error at 95%: {:.2f} mm, against {:.2f} mm for the detector's keypoints".format(*errors))
         for laps in () if quick else (3, 30):
-            long = repeat(folder / "lap.mp4", folder / "long.mp4", laps)
-            print(
-                f"Peak memory of `analyze` on {laps * len(truths)} frames: {peak_memory_mb(long, folder / 'out'):.0f} MB"
-            )
+            peak_mb = peak_memory_mb(repeat(folder / "lap.mp4", folder / "long.mp4", laps), folder / "out")
+            print(f"Peak memory of `analyze` on {laps * len(truths)} frames: {peak_mb:.0f} MB")
 
 
 if __name__ == "__main__":

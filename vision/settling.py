@@ -17,6 +17,7 @@ from vision.track import OTHER_BASE_MM
 Path = dict[int, Player]
 """One man, by the index of each snapshot that he is in."""
 
+SETTLED_LATER = frozenset({Doubt.FRONT, Doubt.PRESENCE})
 LEAST_LIFE_S = 0.15
 SAME_PLACE_MM, SAME_HEADING_DEG = 0.8, 4.0
 
@@ -77,7 +78,7 @@ def _carry_back_his_figure(path: Path, snapshots: Sequence[Snapshot]) -> None:
                 nose_mm=known.nose_mm,
                 reach_mm=known.reach_mm,
                 reach_error_mm=known.reach_error_mm,
-                doubts=player.doubts - {Doubt.FRONT} | known.doubts & {Doubt.FRONT},
+                doubts=player.doubts - SETTLED_LATER | known.doubts & SETTLED_LATER,
             )
         later_heading, handled = player.heading_deg, False
 

@@ -16,6 +16,9 @@ HEADING_BOUND = 3.0
 """From the network's spreads to 95% bounds, as checked on simulated styles that it was not trained on."""
 TOP_SPEED_MM_S = 300.0
 OTHER_BASE_MM = 1.5
+BEYOND_DOUBT = 1e-3
+"""Nearly all true bases are read with less doubt than this, and nearly all print with more."""
+PRINT_STAYS_WITHIN_MM = 4.0
 LEARN_EVERY = 3
 """Frames. Neighbours say much the same, and an odd number takes in the mirrored looks too."""
 
@@ -26,6 +29,7 @@ class Track:
         self.team = Team.OFFENSE
         self.in_play = True
         self.identity_in_doubt = False
+        self._faint, self._first_place = reading.doubt > BEYOND_DOUBT, reading.pose[:2].tolist()
         self.traits, self._front = Traits(reading), FrontEvidence(float(reading.facing))
         self._begin_path(reading, time_s)
 
@@ -78,6 +82,7 @@ class Track:
             oversize_mm = length_mm - self.size[0], width_mm - self.size[1]
         self._filter.correct(reading.pose.tolist(), reading.spread.tolist(), oversize_mm)
         self.latest, self.seen_s = reading, time_s
+        self._faint = self._faint and math.dist(self._first_place, self.pose[:2]) < PRINT_STAYS_WITHIN_MM
         self._choose_front()
 
     def line_up(self, attack_deg: float, in_front: bool) -> None:
@@ -105,6 +110,7 @@ class Track:
             Doubt.IDENTITY: self.identity_in_doubt,
             Doubt.FRONT: self._front.in_doubt,
             Doubt.FALLEN: 0.2 < self._fallen_chance < 0.8,
+            Doubt.PRESENCE: self._faint,
         }
         return Player(
             id=self.number,

@@ -12,7 +12,7 @@ from adjudicator.snapshot import Snapshot
 from calibration.camera import Camera
 from calibration.result import Calibration
 from vision import search
-from vision.detector import FAINT_SCORE, Detector
+from vision.detector import Detector
 from vision.hands import HandWatch
 from vision.lean import HeightGauge
 from vision.measurer import Measurer, Reading
@@ -21,11 +21,11 @@ from vision.odometry import align
 from vision.pose_filter import Pose
 from vision.rest import RestWatch
 from vision.teams import sort_into_teams
-from vision.track import Track
+from vision.track import BEYOND_DOUBT, Track
 
 FULL_SQUADS = 22
-MOST_HINTS = 12
-DOUBT_OF_NEWCOMER, BEYOND_DOUBT, DOUBT_OF_EXTRA_MAN = 0.05, 1e-3, 1e-4
+MOST_HINTS, SCATTERED_HINTS = 60, 10
+DOUBT_OF_NEWCOMER, DOUBT_OF_EXTRA_MAN = 0.05, 1e-4
 FINEST_PIXEL_MM = 0.37
 """The networks know nothing finer, so such a picture is halved."""
 COAST_S = 0.4
@@ -172,10 +172,10 @@ class Tracker:
         if len(taken) + len(sure) >= FULL_SQUADS:
             return found
         taken = taken + [np.r_[each.pose, each.size] for each in sure]
-        faint = self._detector.find(picture, least_score=FAINT_SCORE)
+        faint = self._detector.hints(picture)
         hints = [hint for hint in faint if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
         unsure = [each.pose for each in found if not any(each is other for other in sure)]
-        guesses = np.vstack([search.scattered(np.reshape(hints, (-1, 3))), *unsure])
+        guesses = np.vstack([search.scattered(np.reshape(hints[:SCATTERED_HINTS], (-1, 3))), *hints, *unsure])
         return sure + search.confirm(self._measurer, picture, guesses, taken)
 
     def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:

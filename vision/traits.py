@@ -53,7 +53,8 @@ class FrontEvidence:
 
     @property
     def in_doubt(self) -> bool:
-        return self._his_own + min(max(FACING_THE_LINE * self.facing_the_line, -0.5), 1) < SURE_OF_FRONT
+        """Facing the line is some assurance only for a man on it: a quarterback is often turned away."""
+        return self._his_own + (1 if self.facing_the_line > 0.8 else -0.5 * (self.facing_the_line < 0)) < SURE_OF_FRONT
 
     @property
     def _his_own(self) -> float:

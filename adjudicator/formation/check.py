@@ -11,6 +11,8 @@ from adjudicator.standing import Man
 from adjudicator.wording import RULE_OF, capital, rule_on, sentence
 
 _SPARE_MM = 0.2
+_NEED_EVERYONE = {Kind.MEN_ON_LINE, Kind.LINE_SPLIT, Kind.OUT_OF_POSITION, Kind.INELIGIBLE_CARRIER}
+"""Faults that one unseen offensive man could explain away."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,12 @@ class Check:
 
     def ruling(self, lineup: Lineup, names: Mapping[int, str]) -> Ruling:
         fault = self.fault
+        if fault.belief is Belief.SURE and self.kind is not Kind.PLAYER_COUNT:
+            fault = fault.doubting(lineup.count_doubt(needs_everyone=self.kind in _NEED_EVERYONE))
         for man in self.men:
             fault = fault.doubting(tracking_doubt(man.player, names[man.id], [Doubt.TEAM]))
-            if man.player.doubts and len(lineup.men) > 2 * lineup.rules.players:
-                fault = fault.doubting(f"there are too many men in sight, and {names[man.id]} may not be one")
+            if Doubt.PRESENCE in man.player.doubts:
+                fault = fault.doubting(f"{names[man.id]} is faint, and may be print on the cover")
         claim = self.claim.format(*(names[man.id] for man in self.men))
         return rule_on(
             self.kind,

@@ -6,7 +6,7 @@ from adjudicator.doubt import Finding
 from adjudicator.play import Call, Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Verdict
-from adjudicator.snapshot import Snapshot, Team
+from adjudicator.snapshot import Doubt, Snapshot, Team
 from adjudicator.standing import Length, Man
 
 
@@ -90,6 +90,17 @@ class Lineup:
         """Why the center, and with him the tackles and the QB, might be other men."""
         if self.play.center is None and any(self.is_on_line(man).verdict is Verdict.TOO_CLOSE for man in self.offense):
             return "it is not clear who is on the line, and so who the linemen are"
+        return None
+
+    def count_doubt(self, needs_everyone: bool) -> str | None:
+        """Why the men in sight might not be the two teams as they stand. Exact tracks miss nobody."""
+        if not any(man.player.error_mm or man.player.doubts for man in self.men.values()):
+            return None
+        if max(len(self.offense), len(self.defense)) > self.rules.players:
+            return "one team has too many men in sight, so the camera may have mistaken one"
+        plainly_seen = sum(Doubt.PRESENCE not in man.player.doubts for man in self.offense)
+        if needs_everyone and plainly_seen < self.rules.players:
+            return "not every man of the offense was plainly seen"
         return None
 
     @property

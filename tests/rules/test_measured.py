@@ -161,3 +161,11 @@ def test_a_man_who_is_missing_while_it_matters_is_not_seen(hidden):
 def test_a_measurement_that_is_not_a_number_is_refused():
     with pytest.raises(SkyjudgeError, match="not a number"):
         facing().put(SAFETY, x=float("nan")).judge()
+
+
+def test_a_lineman_who_was_not_seen_makes_no_sure_fault_of_the_gap_that_he_leaves():
+    (whole,) = with_noise(Chalkboard().still().snapshots[-1:], 0.5, 0)
+    short = replace(whole, players=whole.players[1:])
+    verdicts = {(each.kind, each.verdict) for each in judge([short], play(), Profile()).rulings}
+    assert ("men_on_line", "too_close") in verdicts
+    assert {kind for kind, verdict in verdicts if verdict == "yes"} == {"player_count"}
