@@ -58,7 +58,8 @@ def review(video: Path, out: Path, *options: str) -> Cost:
                 sizes = [each.memory_info().rss for each in family]
                 peak, largest = max(peak, sum(sizes)), max(largest, *sizes)
                 cpu_s |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
-            time.sleep(0.25)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(timeout=0.5)
     if process.returncode:
         sys.exit("The review failed.")
     return Cost(time.monotonic() - started_s, sum(cpu_s.values()), peak / 1e6, largest / 1e6)
