@@ -131,7 +131,9 @@ def _rows(extents_yd: np.ndarray, is_dark: np.ndarray, sign: int, board: Board) 
         if nearest - foremost > 10 or dark_lead < -0.5 or on_line.sum() + 2 * dark_lead - intruders < 6:
             continue
         # The rules leave the line little room: past every tip, within a yard of the row and a yard from the defense.
-        furthest = max(foremost, min(np.sort(tips[on_line])[-7:].min() + 1, nearest - 1))
+        # One man who is over it, or badly measured, must not carry it with him.
+        least = min(foremost, np.median(tips[on_line]) + _ROW_DEPTH_YD / 2)
+        furthest = max(least, min(np.sort(tips[on_line])[-7:].min() + 1, nearest - 1))
         sure = bool(on_line.sum() == 7 and not intruders and dark_lead > 0.5)
-        formation = Formation(float(sign * (foremost + furthest) / 2 * board.yard_mm), sign, sure)
+        formation = Formation(float(sign * (least + furthest) / 2 * board.yard_mm), sign, sure)
         yield min(on_line.sum(), 7) + 2 * dark_lead - 1.5 * intruders, formation

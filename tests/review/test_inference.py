@@ -1,16 +1,20 @@
 """Finding and inferring plays on the simulator's true tracks, with a camera's noise on them."""
 
+from dataclasses import replace
+
 import pytest
 
 from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Kind, Verdict
 from calibration.errors import SkyjudgeError
-from skyjudge.review.finding.stretches import plays_of
+from skyjudge.review.finding.stretches import plays_of, settle_play
+from skyjudge.review.inferring.deciding import infer_play
 from skyjudge.review.inferring.sequels import Ending, best_sequel
 from skyjudge.review.records import Correction, Guess, Snap, Stretch
 from tests.support.true_footage import found_in, reviewed
 from vision.simulator.looks import Look
+from vision.simulator.plays import simulate
 from vision.simulator.plays.game import record_game
 
 
@@ -75,6 +79,15 @@ def test_a_result_is_sure_only_once_all_that_it_rests_on_is_confirmed(recording,
     assert (confirmed.kind, confirmed.verdict, confirmed.inferred) == ("tackle", Verdict.YES, False)
     with pytest.raises(SkyjudgeError, match="cannot have had the ball"):
         told(carrier=15, way="run")
+
+
+def test_a_punt_whose_returner_is_only_seen_once_he_stands_is_still_a_punt():
+    punt = simulate("punt", seed=1)
+    seen = [replace(one, players=tuple(man for man in one.players if not man.fallen)) for one in punt.snapshots()]
+    found, snapshots = settle_play("1", seen, punt.play.board, Profile())
+    play, *_ = infer_play(found, snapshots, punt.play.board, Correction(), None, Profile())
+    assert (play.call, play.carrier, play.turnover) == ("punt", punt.play.carrier, True)
+    assert play.spot_yd == pytest.approx(punt.spot_yd, abs=0.3)
 
 
 def test_a_play_found_from_both_sides_of_a_border_counts_once(found):

@@ -12,6 +12,7 @@ from skyjudge.review.records import Snap
 from vision.teams import LEAST_SQUAD, assign_teams, read_formation
 
 _KICKERS_DEPTH_YD = 6.0
+_PUNTER_DEPTH_YD = 10.0
 _SAME_LINE_YD = 2.0
 _UNMOVED_MM, _PIVOTED_MM = 3.0, 28.0
 
@@ -68,7 +69,9 @@ def _scrimmage(snapshot: Snapshot, board: Board, profile: Profile) -> Snap | Non
     leeway_yd = np.array([8 if player.fallen else 4 for player in _seen(snapshot)])
     returners = abs(past_yd - profile.kicking.punt_yd) < leeway_yd
     lying = any(player.fallen and is_there for player, is_there in zip(_seen(snapshot), returners, strict=True))
-    is_punt = lying or (returners.any() and past_yd.min() < -10)
+    has_punter = past_yd.min() < -_PUNTER_DEPTH_YD and (past_yd < -profile.formation.receiver_depth_yd - 1).sum() == 1
+    # A man on his side is the easiest to overlook.
+    is_punt = lying or (has_punter and (returners.any() or (past_yd > 0.5).sum() < profile.formation.players))
     return Snap(
         time_s=snapshot.time_s,
         los_yd=round(los_yd, 2),

@@ -1,6 +1,6 @@
 """Every way in which the ball could have got to somebody, in the runs that were seen."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from adjudicator.formation.lineup import Lineup
@@ -30,20 +30,22 @@ class Story:
         return self.way in (Way.INTERCEPTION, Way.RETURN)
 
 
-def stories(lineup: Lineup, runs_seen: int) -> Iterator[Story]:
-    """Those of fewer runs than were seen take the rest for practice."""
+def stories(lineup: Lineup, runs_seen: int, latecomers: Collection[int]) -> Iterator[Story]:
+    """Those of fewer runs than were seen take the rest for practice. `latecomers` were not seen at the snap."""
     for runs in range(1, runs_seen + 1):
-        yield from _returns(lineup, runs) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs)
+        yield from _returns(lineup, runs, latecomers) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs)
 
 
-def _returns(lineup: Lineup, runs: int) -> Iterator[Story]:
+def _returns(lineup: Lineup, runs: int, latecomers: Collection[int]) -> Iterator[Story]:
     if runs == 1:
         yield Story(Way.RETURN, None, runs, lineup.play, oddness=2)
         return
     deepest = max(lineup.defense, key=lambda man: man.tip.mm, default=None)
-    for man in lineup.defense:
-        play = replace(lineup.play, carrier=man.id, stops=(Stop(Outcome.RETURN, man.id),))
-        yield Story(Way.RETURN, man.id, runs, play, 0 if man.player.fallen else 1 if man is deepest else 6)
+    oddness = {man.id: 0 if man.player.fallen else 1 if man is deepest else 6 for man in lineup.defense}
+    # A returner may be overlooked until he is stood up.
+    for number, odd in (oddness | dict.fromkeys(latecomers, 0)).items():
+        play = replace(lineup.play, carrier=number, stops=(Stop(Outcome.RETURN, number),))
+        yield Story(Way.RETURN, number, runs, play, odd)
 
 
 def _from_scrimmage(lineup: Lineup, runs: int) -> Iterator[Story]:

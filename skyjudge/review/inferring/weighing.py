@@ -53,7 +53,9 @@ class Evidence:
     def weigh(self, play: Play, told: Correction) -> tuple[Account, float]:
         """The best account that agrees with what a person has told, and how certain it is."""
         formation = last_still(self._snapshots[: self._runs[0].start]) or self._snapshots[0]
-        possible = [one for one in stories(Lineup(formation, play, self._profile), len(self._runs)) if _fits(one, told)]
+        lineup = Lineup(formation, play, self._profile)
+        latecomers = [man.id for man in self._snapshots[-1].players if man.id not in lineup.men]
+        possible = [one for one in stories(lineup, len(self._runs), latecomers) if _fits(one, told)]
         if not possible and (told.carrier is not None or told.way or told.runs):
             raise SkyjudgeError("That man cannot have had the ball in that way, in the runs that were seen.")
         # With no next formation there is little to sift by.
