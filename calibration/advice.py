@@ -11,7 +11,7 @@ from calibration.result import Calibration
 from calibration.sampling import Picture, Plane, brightness, grid, sample
 
 _COARSEST_PIXEL_MM = 1.1
-_BASE_ERROR_PX = 0.8  # 95% error of a base's place, in round figures; the manual has the measured ones
+_BASE_ERROR_PX = 1.3  # 95% error of a base's place, in round figures; the manual has the measured ones
 _WIDEST_BLUR_PX, _WIDEST_BLUR_MM = 1.5, 0.8
 _LEAST_CONTRAST_TO_NOISE = 20
 _STEEPEST_TILT_DEG = 20

@@ -16,6 +16,8 @@ HEADING_BOUND = 3.0
 """From the network's spreads to 95% bounds, as checked on simulated styles that it was not trained on."""
 TOP_SPEED_MM_S = 300.0
 OTHER_BASE_MM = 1.5
+PIVOT_MM = 8.0
+"""A man who was handled and is found further off than this may be a look-alike, so he is learnt afresh."""
 BEYOND_DOUBT = 1e-3
 """Nearly all true bases are read with less doubt than this, and nearly all print with more."""
 PRINT_STAYS_WITHIN_MM = 4.0
@@ -86,7 +88,11 @@ class Track:
         self._choose_front()
 
     def line_up(self, attack_deg: float, in_front: bool) -> None:
-        """He stands in a formation, in which most men face the way that their team attacks. Backs less surely."""
+        """He stands in a formation, in which most men face the way that their team attacks. Backs less surely.
+
+        Who he was in the last play no longer matters.
+        """
+        self.identity_in_doubt = False
         self._front.facing_the_line = (1 if in_front else 0.6) * math.cos(math.radians(self.pose[2] - attack_deg))
         self._choose_front()
 
@@ -94,7 +100,7 @@ class Track:
         """Take in a reading after a spell unseen. A man who was `handled` may have been pivoted, or swapped."""
         if handled and not reading.fallen:
             self._front = FrontEvidence(float(reading.facing))
-            if self._is_other_base(reading):
+            if self._is_other_base(reading) or not reading.is_near(self.pose, PIVOT_MM, 180):
                 self.traits = Traits(reading)
         elif abs(turn_deg(self.pose[2], reading.pose[2])) > 90:
             reading = reading.turned_round()

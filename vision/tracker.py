@@ -192,9 +192,11 @@ class Tracker:
         if not self._running:
             found = [each for each in found if self._on_field(each) and each.doubt < DOUBT_OF_NEWCOMER]
         pairs = search.match(lost, found, time_s, handled)
+        # When most men could be anybody, the hands were setting up a new play, in which old names do not matter.
+        set_up_anew = sum(unsure and track.number in handled for track, _, unsure in pairs) > FULL_SQUADS / 2
         for track, index, unsure in pairs:
             track.found_again(found[index], time_s, track.number in handled)
-            track.identity_in_doubt = unsure
+            track.identity_in_doubt = unsure and not set_up_anew
         matched = {index for _, index, _ in pairs}
         for index, reading in enumerate(found):
             if newcomers and index not in matched and self._is_newcomer(reading):

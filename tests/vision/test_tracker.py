@@ -1,9 +1,12 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from adjudicator.snapshot import Status
+from adjudicator.snapshot import Doubt, Status
+from calibration.find import calibrate
+from skyjudge.formats.play_file import read_play_file
 from tests.support.table import Table, at
 from vision.angles import turn_deg
 from vision.measurer import Measurer
@@ -11,6 +14,7 @@ from vision.settling import settle
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.props import Hand, Prop
 from vision.tracker import Tracker
+from vision.video.file import VideoFile
 
 
 def test_every_base_is_found_with_its_own_size_front_and_team(table):
@@ -113,3 +117,12 @@ def test_a_very_fine_picture_is_measured_as_well():
     table = Table(picture_size=(2560, 1440))
     snapshot = table.track([table.lineup()])[0]
     assert len({at(snapshot, placed, within_mm=0.8).id for placed in table.lineup()}) == 8
+
+
+def test_setting_up_a_new_play_leaves_nobody_in_doubt():
+    sample = Path(__file__).parents[2] / "sample_videos/offside"
+    video = VideoFile(sample / "clip.mp4")
+    tracker = Tracker(calibrate(video.frame(0).picture, read_play_file(sample / "play.json").board()))
+    *_, last = (tracker.update(each.picture, each.index, each.time_s) for each in video.pick(range(0, 207, 2)))
+    assert [Doubt.IDENTITY in man.doubts for man in last.players] == [False] * 22
+    assert sum(man.team == "defense" for man in last.players) == 11
