@@ -47,7 +47,10 @@ def field_entries(board: str | None, camera_height: str | None) -> dict[str, Any
     if camera_height is not None:
         entries["camera_height_mm"] = parse_length_mm(camera_height)
     if board is not None:
-        size = parse_board(board)
+        try:
+            size = parse_board(board)
+        except SkyjudgeError as error:
+            raise SkyjudgeError(f"--board: {error}") from error
         entries |= {"length_mm": size.length_mm, "width_mm": size.width_mm, "scale_error": size.scale_error}
     return entries
 
