@@ -52,7 +52,6 @@ def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_und
     check_the_evidence(page, screen)
     check_the_ruler(page, screen)
     check_the_exports(page, screen)
-    check_a_correction(page, screen)
 
     screen.press("Override", "Out of bounds")
     screen.submit("Override", Yard_line=38, Reason="Stepped out <b>first</b>")
@@ -63,6 +62,8 @@ def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_und
     screen.press("Close")
     page.keyboard.press("u")
     expect(screen.situation).to_have_text("Ball on the 35, 1st and 10")
+    screen.press("Replay")
+    check_a_correction(page, screen)
     screen.press("Void")
     expect(screen.button("Override")).to_have_count(0)
     assert state_of(screen)["los_yd"] == 35
