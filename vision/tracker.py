@@ -12,6 +12,7 @@ from adjudicator.snapshot import Snapshot
 from calibration.camera import Camera
 from calibration.result import Calibration
 from vision import search
+from vision.clock import SteadyClock
 from vision.detector import Detector
 from vision.hands import HandWatch
 from vision.lean import HeightGauge
@@ -46,6 +47,7 @@ class Tracker:
     def __init__(self, calibration: Calibration, models: Path | None = None) -> None:
         self._models = models or model_folder()
         self._tracks: list[Track] = []
+        self._clock = SteadyClock()
         self._numbers = itertools.count()
         self._running = self._mirrored = False
         self._hands_s = self._active_s = self._last_s = -math.inf
@@ -63,8 +65,7 @@ class Tracker:
         self._searched_s = self._searched_nearby_s = -math.inf
 
     def update(self, picture: np.ndarray, frame: int, time_s: float) -> Snapshot:
-        # Some files repeat a timestamp, and the time is what tells this frame's readings from older ones.
-        now_s = max(time_s, self._last_s + 1e-4)
+        now_s = self._clock.time_of(frame, time_s)
         if self._halve:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         hands = self._hands.update(picture, now_s, seldom=self._running)

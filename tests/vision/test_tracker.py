@@ -126,3 +126,11 @@ def test_setting_up_a_new_play_leaves_nobody_in_doubt():
     *_, last = (tracker.update(each.picture, each.index, each.time_s) for each in video.pick(range(0, 207, 2)))
     assert [Doubt.IDENTITY in man.doubts for man in last.players] == [False] * 22
     assert sum(man.team == "defense" for man in last.players) == 11
+
+
+def test_frames_that_arrive_in_bursts_lose_nobody(table):
+    tracker, steps_mm = Tracker(table.calibration), np.cumsum([0] * 8 + [-4] * 10)
+    stamps_s = np.cumsum([1 / 30] * 10 + [0.13, 0.001, 0.001, 0.001] * 2)
+    for frame, (advance_mm, stamp_s) in enumerate(zip(steps_mm, stamps_s, strict=True)):
+        snapshot = tracker.update(table.stage.picture(table.lineup(advance_mm)), frame, stamp_s)
+        assert [man.status for man in snapshot.players] == [Status.MEASURED] * 8
