@@ -19,6 +19,14 @@ X, Y, HEADING, LENGTH, WIDTH, NOSE = range(6)
 
 # With 25 points the polygon stays within 0.02 mm of the nose's ellipse.
 _NOSE_ANGLES = np.linspace(-np.pi / 2, np.pi / 2, 25)
+_SHAPE = np.array(
+    [
+        np.r_[-0.5, np.full(len(_NOSE_ANGLES), 0.5), -0.5],
+        np.r_[-1, np.sin(_NOSE_ANGLES), 1] * 0.5j,
+        np.r_[0, np.cos(_NOSE_ANGLES) - 1, 0],
+    ]
+)
+"""What each mm of length, width and nose adds to each point of an outline, as ahead + leftward * j."""
 _HAIR_MM = 1e-3
 
 
@@ -45,11 +53,9 @@ def quarter_turn(vectors: Floats) -> Floats:
 def outlines(poses: Floats) -> Floats:
     """[poses, points, 2], counter-clockwise from the right rear corner to the left one."""
     require_numbers(poses)
-    x, y, heading, length, width, nose = poses.T[..., None]
-    ahead = np.hstack([-length / 2, length / 2 - nose + nose * np.cos(_NOSE_ANGLES), -length / 2])
-    leftward = np.hstack([-width / 2, width / 2 * np.sin(_NOSE_ANGLES), width / 2])
-    cos, sin = np.cos(heading), np.sin(heading)
-    return np.stack([x + ahead * cos - leftward * sin, y + ahead * sin + leftward * cos], axis=-1)
+    x, y, heading = poses.T[:3, :, None]
+    points = (poses[:, LENGTH:] @ _SHAPE) * np.exp(1j * heading) + (x + 1j * y)
+    return points.view(np.float64).reshape(len(poses), _SHAPE.shape[1], 2)
 
 
 def outline(player: Player) -> Floats:

@@ -88,6 +88,8 @@ def _median_pose(views: list[Player]) -> Player:
         return views[0]
     views = [view for view in views if view.status is Status.MEASURED] or views
     first = views[0]
+    if views.count(first) == len(views):
+        return first
     return replace(
         first,
         x_mm=median(view.x_mm for view in views),

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 from adjudicator.geometry import Floats
 from adjudicator.timeline import Run, Track
@@ -61,5 +61,6 @@ class Motion:
 
 def windows(values: np.ndarray, before: int, after: int) -> np.ndarray:
     """Each frame's neighbours along a new last axis. The first and last frames stand in for those beyond them."""
-    padded = values[np.clip(np.arange(-before, len(values) + after), 0, len(values) - 1)]
-    return sliding_window_view(padded, before + after + 1, axis=0)
+    padded = np.concatenate([values[:1]] * before + [values] + [values[-1:]] * after)
+    shape, strides = (*values.shape, before + after + 1), (*padded.strides, padded.strides[0])
+    return as_strided(padded, shape, strides, writeable=False)

@@ -1,11 +1,11 @@
 """Training the detector with ultralytics, on top views of tiles."""
 
 import json
-import shutil
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from ultralytics import YOLO
 
@@ -70,7 +70,12 @@ def detector_weights(folder: Path) -> dict[str, torch.Tensor]:
 
 
 def export_detector(weights: Path, path: Path) -> None:
-    shutil.move(YOLO(weights).export(format="onnx", imgsz=SIDE_PX, dynamic=True, device=torch.device("cpu")), path)
+    network = onnx.load(YOLO(weights).export(format="onnx", imgsz=SIDE_PX, dynamic=True, device=torch.device("cpu")))
+    # Its description names a folder on the machine that trained it.
+    onnx.helper.set_model_props(
+        network, {each.key: each.value for each in network.metadata_props if each.key != "description"}
+    )
+    onnx.save(network, path)
 
 
 def _write_dataset(tiles: list[Tile], check: list[Tile], folder: Path) -> Path:
