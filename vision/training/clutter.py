@@ -13,6 +13,8 @@ GLYPHS = string.ascii_uppercase + string.digits * 3 + "0000Ii#&@"
 
 
 def overprint(rng: np.random.Generator, cover: np.ndarray) -> None:
+    if rng.random() < 0.15:
+        _tint_patches(rng, cover)
     for _ in range(rng.integers(1, 4) if rng.random() < 0.25 else 0):
         rows, columns = rng.integers(40, 220, 2)
         top, left = rng.integers(len(cover) - rows), rng.integers(len(cover) - columns)
@@ -21,6 +23,19 @@ def overprint(rng: np.random.Generator, cover: np.ndarray) -> None:
             draw_emblem(patch, rng)
         else:
             draw_text(patch, random_word(rng), paints.any_colour(rng), int(rng.integers(4)), rng.uniform(0, 0.1))
+
+
+def _tint_patches(rng: np.random.Generator, cover: np.ndarray) -> None:
+    """Stripes, blocks and blots, whose edges and corners can pass for those of a base."""
+    for _ in range(rng.integers(4, 20)):
+        angle = rng.uniform(0, 180) if rng.random() < 0.5 else 90 * rng.integers(2)
+        box = rng.uniform(0, len(cover), 2).tolist(), np.exp(rng.uniform((1, 3.5), (5, 7))).tolist(), float(angle)
+        tinted, colour, share = cover.copy(), ink(paints.any_colour(rng)), rng.uniform(0.05, 0.6)
+        if rng.random() < 0.25:
+            cv2.ellipse(tinted, box, colour, -1, cv2.LINE_AA)
+        else:
+            cv2.fillConvexPoly(tinted, cv2.boxPoints(box).astype(np.int32), colour, cv2.LINE_AA)
+        cv2.addWeighted(tinted, share, cover, 1 - share, 0, dst=cover)
 
 
 def print_decoys(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import av
@@ -26,7 +27,6 @@ TILE_MM = 160.0
 SAMPLE_MM = 0.4
 TILES_PER_LOOK = 10
 LOOKS_PER_SHARD = 20
-AWKWARD_WEIGHT = 3.0
 LABEL = np.dtype(
     [
         ("at", "f4", 2),
@@ -47,6 +47,9 @@ class Sort(Enum):
     AWKWARD = "odd figures, often unpainted or on bases the colour of the turf"
 
 
+SORTS = [Sort.ORDINARY, Sort.ORDINARY, Sort.AWKWARD] * 6 + [Sort.DECOYS]
+
+
 @dataclass(frozen=True)
 class Tile:
     picture: np.ndarray
@@ -60,11 +63,10 @@ class Tile:
 
 
 def make_shards(folder: Path, count: int, workers: int, held_out: bool = False) -> None:
-    """Write `count` files of ordinary tiles and a share of the other sorts, keeping those that are there already."""
+    """Write `count` files of tiles, keeping those that are there already."""
     folder.mkdir(parents=True, exist_ok=True)
-    sorts = [Sort.ORDINARY] * count + [Sort.DECOYS] * (count // 18) + [Sort.AWKWARD] * (count // 5)
     with ProcessPoolExecutor(workers, initializer=partial(cv2.setNumThreads, 1)) as pool:
-        list(pool.map(partial(_write_shard, folder, held_out), range(len(sorts)), sorts))
+        list(pool.map(partial(_write_shard, folder, held_out), range(count), cycle(SORTS)))
 
 
 def read_shards(folder: Path) -> list[Tile]:
@@ -90,8 +92,7 @@ def tiles_of_look(seed: int, held_out: bool = False, sort: Sort = Sort.ORDINARY)
     if awkward and rng.random() < 0.3:
         kits = [kits[0].unpainted(paints.any_colour(rng)), kits[1].unpainted(paints.white(rng))]
     figures = [Figure.random(rng, kit, odd=awkward) for kit in kits for _ in range(0 if sort is Sort.DECOYS else 14)]
-    tiles = [_tile(rng, look, cover, window, figures) for _ in range(TILES_PER_LOOK)]
-    return [replace(tile, weight=AWKWARD_WEIGHT) for tile in tiles] if awkward else tiles
+    return [_tile(rng, look, cover, window, figures) for _ in range(TILES_PER_LOOK)]
 
 
 def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window, figures: list[Figure]) -> Tile:
@@ -101,7 +102,7 @@ def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window
     rows, columns = slice(row, row + side), slice(column, column + side)
     window = sheet.part(rows, columns)
     centre = np.array(window.grid[:2]) + (side - 1) / 2 * SAMPLE_MM
-    chosen = [figures[index] for index in rng.permutation(len(figures))[: rng.integers(10, 24)]]
+    chosen = [figures[index] for index in rng.permutation(len(figures))[: rng.integers(12, 28)]]
     placed = random_layout(rng, chosen, centre, TILE_MM / 2 - 17)
     solids = [man.solids() for man in placed]
     if rng.random() < 0.3:
