@@ -34,11 +34,10 @@ class CropSource:
         self._decoys = [
             (index, at) for index, tile in enumerate(tiles) if tile.decoys is not None for at in tile.decoys
         ]
-        self._cumulative_weight = np.array([tile.weight for tile in tiles])[self._tile_of_label].cumsum()
         self._to_pixels = np.array([tile.to_pixels for tile in tiles])
 
     def batch(self, rng: np.random.Generator, size: int, augment: bool = True) -> Batch:
-        chosen = np.searchsorted(self._cumulative_weight, rng.random(size) * self._cumulative_weight[-1])
+        chosen = rng.integers(len(self._labels), size=size)
         labels, tiles = self._labels[chosen], self._tile_of_label[chosen]
         loose, mirrored, backwards, blind, empty = (
             rng.random((5, size))

@@ -11,14 +11,14 @@ from vision.training.batches import Batch, CropSource
 from vision.training.measurer_network import MeasurerNetwork
 from vision.training.muon import Muon
 
-BATCH = 128
-CHECKPOINT_EVERY = 500
+BATCH = 192
+CHECKPOINT_EVERY = 1000
 
 
 def train_measurer(
     network: MeasurerNetwork, source: CropSource, check: CropSource, steps: int, folder: Path, pace: float = 1.0
 ) -> None:
-    """Writes measurer.onnx in `folder` at every checkpoint. `pace` scales the learning rate."""
+    """Keeps its checkpoint in `folder`. `pace` scales the learning rate."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device, memory_format=torch.channels_last)
     inner = [
@@ -28,6 +28,7 @@ def train_measurer(
     others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
     optimisers = Muon(matrices, 0.012, 0.03), torch.optim.AdamW(others, 0.002, (0.9, 0.98), weight_decay=0.0)
     parts: list[MeasurerNetwork | torch.optim.Optimizer] = [network, *optimisers]
+    halved = torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device))
     checkpoint, done = folder / "measurer.checkpoint", 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, map_location=device, weights_only=True)
@@ -38,17 +39,26 @@ def train_measurer(
         batch = source.batch(np.random.default_rng(step), BATCH)
         pictures, leans, answers, kinds = (torch.from_numpy(array).to(device) for array in vars(batch).values())
         network.train().zero_grad()
-        network.loss(network(pictures, leans), answers, kinds).backward()
+        with halved:
+            said = network(pictures, leans)
+        network.loss(said, answers, kinds).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
-            optimiser.step()
+            with halved:
+                optimiser.step()
         if step % CHECKPOINT_EVERY == 0 or step == steps:
             torch.save([step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
             frozen = copy.deepcopy(network).cpu().eval()
-            sample = check.batch(np.random.default_rng(0), 1000, augment=False)
-            _export(frozen, sample, folder / "measurer.onnx")
+            sample = check.batch(np.random.default_rng(0), 3000, augment=False)
             print(f"measurer step {step} of {steps}: {_errors(frozen, sample)}", flush=True)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """It doubles the speed where the hardware has it, and is far slower where it is emulated."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _errors(network: MeasurerNetwork, batch: Batch) -> str:
@@ -59,16 +69,4 @@ def _errors(network: MeasurerNetwork, batch: Batch) -> str:
     return (
         f"position {np.median(position):.2f} mm median and {np.percentile(position, 95):.2f} at 95%, "
         f"heading {np.percentile(abs(miss[:, crops.TURN]), 95):.1f} degrees at 95%"
-    )
-
-
-def _export(network: MeasurerNetwork, sample: Batch, path: Path) -> None:
-    torch.onnx.export(
-        network,
-        (torch.from_numpy(sample.pictures[:2]), torch.from_numpy(sample.leans[:2])),
-        path,
-        input_names=["crops", "leans"],
-        output_names=["answers"],
-        dynamic_axes={name: {0: "bases"} for name in ("crops", "leans", "answers")},
-        dynamo=False,
     )

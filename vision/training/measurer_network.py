@@ -10,7 +10,7 @@ TYPICAL = [13.5, -13.5, 8, -8, 0, 4, 16, 16, 14, 11, 13, 15, 14, 15, 13, 11, 14,
 FAINT_SLOPE = 6.0
 """Grey levels a pixel."""
 UNITS = [1.0] * 4 + [4.0, 2.5] + [2.0] * 12
-WEIGHTS = [1.0] * 4 + [1.2, 0.4] + [0.22, 0.12] + [0.04] * 9 + [0.12]
+WEIGHTS = [1.0] * 4 + [1.2, 0.6] + [0.35, 0.15] + [0.04] * 9 + [0.15]
 """Reach counts most towards the front, where offside is decided."""
 
 
@@ -18,6 +18,19 @@ def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Mo
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, kernel, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
     )
+
+
+def _squashed_slopes(levels: Tensor) -> list[Tensor]:
+    """They let the faint edge of a green base on green count beside a white jersey.
+
+    Sobel's filter is written out, since ONNX Runtime pads a convolution with two outputs to sixteen.
+    """
+    blue, green, red = levels.split(1, dim=1)
+    luma = functional.pad((0.114 * blue + 0.587 * green + 0.299 * red) / (8 * FAINT_SLOPE), (1, 1, 1, 1))
+    along, across = luma[..., 2:] - luma[..., :-2], luma[:, :, 2:] - luma[:, :, :-2]
+    along = along[:, :, :-2] + 2 * along[:, :, 1:-1] + along[:, :, 2:]
+    across = across[..., :-2] + 2 * across[..., 1:-1] + across[..., 2:]
+    return [1.5 * along.tanh(), 1.5 * across.tanh()]
 
 
 class Residual(nn.Module):
@@ -45,9 +58,6 @@ class MeasurerNetwork(nn.Module):
         self.think = nn.Sequential(nn.SiLU(), Residual(nn.Linear(256, 256), nn.SiLU()))
         self.answer = nn.Linear(256, crops.ANSWERS)
         nn.init.zeros_(self.answer.weight)
-        sobel = torch.tensor([[-1.0, 0, 1], [-2, 0, 2], [-1, 0, 1]]) / 8
-        luma = torch.tensor([0.114, 0.587, 0.299])[:, None, None]
-        self.register_buffer("slopes", torch.stack([sobel * luma, sobel.T * luma]) / FAINT_SLOPE, persistent=False)
         self.register_buffer("typical", torch.tensor(TYPICAL))
         self.register_buffer("units", torch.tensor(UNITS))
 
@@ -55,15 +65,15 @@ class MeasurerNetwork(nn.Module):
         """`pictures` are 8-bit BGR crops, as OpenCV holds them."""
         levels = pictures.float().permute(0, 3, 1, 2)
         mean = levels.mean((2, 3), keepdim=True)
-        contrast = (levels - mean).abs().mean((1, 2, 3), keepdim=True) + 4
+        levels = levels - mean
+        contrast = levels.abs().mean((1, 2, 3), keepdim=True) + 4
         gain, bias, hint = self.from_lean(3 * leans).split([64, 64, 256], dim=1)
-        # Squashed slopes let the faint edge of a green base on green count beside a white jersey.
-        slopes = torch.tanh(functional.conv2d(levels - mean, self.slopes, padding=1))
-        features = (
-            self.edges(torch.cat([(levels - mean) / contrast, 1.5 * slopes], dim=1)) * (1 + gain[..., None, None])
-            + bias[..., None, None]
-        )
-        raw = self.answer(self.think(self.whole(self.shapes(features)) + hint))
+        seen = torch.cat([levels / contrast, *_squashed_slopes(levels)], dim=1)
+        features = self.edges(seen) * (1 + gain[..., None, None]) + bias[..., None, None]
+        summary = self.whole(self.shapes(features)) + hint
+        # bfloat16 has too few digits for hundredths of a millimetre.
+        with torch.autocast(pictures.device.type, enabled=False):
+            raw = self.answer(self.think(summary.float()))
         return torch.cat(
             [
                 raw[:, crops.MEASURES] * self.units + self.typical,

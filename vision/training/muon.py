@@ -1,5 +1,4 @@
-"""The Muon optimiser in float32. PyTorch's own works in bfloat16, which most CPUs emulate slowly, and takes no
-convolutions."""
+"""The Muon optimiser. PyTorch's own takes no convolutions, and insists on bfloat16, which most CPUs emulate."""
 
 from collections.abc import Iterable
 

@@ -10,6 +10,7 @@ import torch
 from vision.training.batches import CropSource
 from vision.training.detector import detector_from, detector_weights, train_detector
 from vision.training.measurer import train_measurer
+from vision.training.measurer_export import export_measurer
 from vision.training.measurer_network import MeasurerNetwork
 from vision.training.tiles import Tile
 
@@ -34,7 +35,9 @@ def train(tiles: list[Tile], check: list[Tile], effort: Effort, work: Path, star
         first_detector = detector_from(_read_weights(start / "detector.npz"), work / "start.pt")
     train_detector(tiles, check, effort.detector_epochs, work, first_detector)
     pace = FINE_TUNING_PACE if start else 1.0
-    train_measurer(measurer, CropSource(tiles), CropSource(check), effort.measurer_steps, work, pace)
+    source = CropSource(tiles)
+    train_measurer(measurer, source, CropSource(check), effort.measurer_steps, work, pace)
+    export_measurer(measurer, source, work / "measurer.onnx")
     for name, weights in (("detector", detector_weights(work)), ("measurer", measurer.state_dict())):
         shutil.copy(work / f"{name}.onnx", model)
         _write_weights(weights, model / f"{name}.npz")

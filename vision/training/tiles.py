@@ -58,8 +58,6 @@ class Tile:
     labels: np.ndarray
     decoys: np.ndarray | None = None
     """Places where print looks like a base."""
-    weight: float = 1.0
-    """How often the measuring network is shown its bases."""
 
 
 def make_shards(folder: Path, count: int, workers: int, held_out: bool = False) -> None:
