@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-import av
 import numpy as np
 
 from adjudicator.game import words
@@ -22,7 +21,6 @@ from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.formats.tracks import read_tracks, write_tracks
 from skyjudge.live.entries import BadField
 from skyjudge.live.evidence import NOT_SEEN, Evidence
-from skyjudge.live.trimming import trim
 from skyjudge.live.views import PlayDetail, PlaySummary, PlayView, Ring
 from skyjudge.store import NotFound, PlayFile, Store
 from skyjudge.store.plays import written_whole
@@ -56,12 +54,8 @@ class Archive:
         self.store.write_json(play_id, PlayFile.PLAY, play_to_json(evidence.play))
         self.store.write_json(play_id, PlayFile.JUDGEMENT, judgement_to_json(judgement))
 
-    def tidy(self, play_id: int, frame_count: int | None) -> None:
-        """Once a play's recording is closed: cuts it to the frames that were judged, and prunes old ones."""
-        if frame_count:
-            # On a full disk, or on Windows while someone is watching it, the recording stays as it is.
-            with suppress(SkyjudgeError, OSError, av.FFmpegError):
-                trim(self.store.play_path(play_id, PlayFile.VIDEO), frame_count)
+    def tidy(self) -> None:
+        """Once a play's recording is closed."""
         self.store.prune()
         self._stepping = None
 

@@ -51,11 +51,15 @@ class Bench:
 
     def tidy(self, pending: PendingPlay) -> None:
         """After any ruling on it that is still being stored."""
-        has_idle_tail = pending.phase == "stopped" and not pending.is_closing
-        self._thread.submit(lambda: self._archive.tidy(pending.id, pending.stored_frames if has_idle_tail else None))
+        self._thread.submit(self._tidy, pending, has_idle_tail=pending.phase == "stopped" and not pending.is_closing)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+    def _tidy(self, pending: PendingPlay, has_idle_tail: bool) -> None:
+        if has_idle_tail and pending.stored_frames:
+            pending.recording.cut(pending.stored_frames)
+        self._archive.tidy()
 
     def _work(self, pending: PendingPlay, turn: int, frame: int, base: Play, profile: Profile) -> None:
         try:
@@ -73,7 +77,7 @@ class Bench:
 
     def _find(self, pending: PendingPlay, turn: int, frame: int, base: Play, profile: Profile) -> Finding:
         """A sure ending closes the recording. After any other the board may run again, so the recording goes on."""
-        so_far = None
+        so_far, last_frame, recording = None, None, pending.recording
         if not pending.is_closing:
             so_far = _judged(pending.evidence(base, frame), profile)
             is_sure = so_far.ends_play and so_far.judgement.result.verdict is Verdict.YES
@@ -81,8 +85,12 @@ class Bench:
                 if pending.turn != turn or not (is_sure or pending.measuring.failure):
                     return so_far
                 pending.is_closing = True
-        pending.recording.stop()
-        whole = _judged(pending.evidence(base, None), profile)
+            if is_sure:  # What was recorded while the measuring caught up adds nothing, and would take as long again.
+                last_frame = recording.first_index + recording.cut(frame + 1 - recording.first_index) - 1
+                if last_frame <= frame:
+                    return so_far
+        recording.stop()
+        whole = _judged(pending.evidence(base, last_frame), profile)
         if whole.ends_play and not pending.lost_in_run:
             return whole
         if so_far and so_far.ends_play:

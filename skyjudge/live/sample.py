@@ -120,3 +120,6 @@ class ClipRecording:
 
     def stop(self) -> None:
         """It was complete from the start."""
+
+    def cut(self, frame_count: int) -> int:
+        return self._video.frame_count

@@ -1,6 +1,8 @@
+import gc
 import subprocess
 import sys
 import time
+import tracemalloc
 import zlib
 
 import av
@@ -166,6 +168,21 @@ def test_a_recording_started_in_the_past_has_the_frames_seen_live(tmp_path, name
     assert seen[-1].size == VideoFile(path).size
 
 
+@pytest.mark.parametrize(
+    ("name", "form", "most_kept"),
+    [("b-frames.mp4", {}, 25), ("webcam.avi", {"codec": "mjpeg", "pix_fmt": "yuvj422p"}, 22)],
+)
+def test_a_recording_that_is_cut_keeps_its_first_frames_whole(tmp_path, name, form, most_kept):
+    with LiveSource(write_video(tmp_path / name, 50, **form), speed=5) as source:
+        wait_until(lambda: source.status.state is State.ENDED)
+        recorded = source.record(tmp_path / "play.mp4", 0)
+        kept = recorded.cut(22)
+    video = VideoFile(recorded.path)
+    assert 22 <= kept <= most_kept
+    assert [number_in(frame.picture) for frame in video.frames()] == list(range(kept))
+    assert not video.incomplete
+
+
 def test_a_file_plays_no_faster_than_real_time_and_loops(tmp_path):
     started_s = time.monotonic()
     with LiveSource(write_video(tmp_path / "short.mp4", 10), loop=True) as source:
@@ -255,3 +272,18 @@ def test_a_camera_that_is_not_plugged_in_is_waited_for():
         assert "not plugged in" in source.status.detail
         with pytest.raises(SkyjudgeError, match="nothing to record"):
             source.record(None, 0)
+
+
+def test_memory_levels_off_once_the_replay_buffer_is_full(tmp_path):
+    path = write_video(tmp_path / "webcam.avi", 50, codec="mjpeg", pix_fmt="yuvj422p")
+    held_bytes = []
+    tracemalloc.start()
+    try:
+        with LiveSource(path, loop=True, speed=40, preroll_s=2) as source:
+            for count in (150, 1150):
+                wait_until(lambda count=count: source.status.captured > count)
+                gc.collect()
+                held_bytes.append(tracemalloc.get_traced_memory()[0])
+    finally:
+        tracemalloc.stop()
+    assert held_bytes[1] - held_bytes[0] < 5 * path.stat().st_size  # Twenty times the file has gone by.

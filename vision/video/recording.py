@@ -4,8 +4,10 @@ import queue
 import shutil
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 
@@ -40,6 +42,7 @@ class Recording:
         self._key = preroll[0]
         self._from_tick = max(from_s * TICKS_PER_S, self._key.shown)
         self._unwritten, self._unread = _Backlog(), _Backlog()
+        self._shown: list[int] = []
         for chunk in preroll:
             self.add(chunk)
         self._thread = threading.Thread(target=self._write, name="record", daemon=True)
@@ -50,6 +53,7 @@ class Recording:
             self.first_index += 1  # Shown before the key frame, and built on frames that the file lacks.
             return
         self.has_hole |= chunk.after_gap and chunk.shown > self._from_tick
+        self._shown.append(chunk.shown)
         self._unwritten.put(chunk)
         self._unread.put(chunk)
 
@@ -62,6 +66,16 @@ class Recording:
         """Returns when all that was captured is in the file."""
         self._end()
         self._thread.join()
+
+    def cut(self, frame_count: int) -> int:
+        """Stops, and drops what follows these frames. Gives how many stay: some are built on ones shown later."""
+        self.stop()
+        shown, kept = self._shown, min(frame_count, len(self._shown))
+        while 0 < kept < len(shown) and max(shown[:kept]) > min(shown[kept:]):
+            kept += 1
+        with suppress(OSError), self.path.open("r+b") as file:  # On Windows someone may be watching it.
+            _keep_fragments(file, kept)
+        return kept
 
     def frames(self) -> Iterator[Frame]:
         """Every frame as `VideoFile` will give it, as soon as it arrives, until `stop`. For one reader.
@@ -113,6 +127,17 @@ class Recording:
 
     def _disk_is_full(self) -> bool:
         return shutil.disk_usage(self.path.parent).free < RESERVED_DISK_BYTES
+
+
+def _keep_fragments(file: BinaryIO, count: int) -> None:
+    """Copying a long recording would hold the ruling up, and would fail on a full disk."""
+    start = 0
+    while len(header := file.read(8)) == 8 and header[:4] != bytes(4):
+        count -= header[4:] == b"moof"
+        if count < 0:
+            file.truncate(start)
+            return
+        start = file.seek(start + int.from_bytes(header[:4]))
 
 
 class _Backlog:
