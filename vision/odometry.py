@@ -15,11 +15,12 @@ from vision.measurer import Reading
 
 GRID_SHAPE = (14, 24)
 GRID = np.add.outer(1j * np.linspace(-5.85, 5.85, GRID_SHAPE[0]), np.linspace(-10.35, 10.35, GRID_SHAPE[1]))
+GRID = GRID.astype(np.complex64)
 GRID_STEP_MM = 0.9
 """The samples fit on the deck of the smallest base."""
 PAINT_HEIGHT_MM, PAINT_HEIGHT_ERROR_MM = 15.0, 10.0
 OUTLIER_LEVELS = 6.0
-ROUNDS = 4
+ROUNDS = 3
 SAMPLES_PER_INDEPENDENT_SAMPLE = 12.0
 LEAST_VARIANCE = np.array([1e-4, 1e-4, 2e-3])
 DRIFT_VARIANCE_PER_MM = np.array([4e-4, 4e-4, 4e-3])
@@ -33,13 +34,12 @@ def align(
     template = _Views(before).sample(start, facing)
     down, along = (np.gradient(template.reshape(-1, *GRID_SHAPE), GRID_STEP_MM, axis=axis) for axis in (1, 2))
     slopes = np.stack([along, down, down * GRID.real - along * GRID.imag], axis=1).reshape(len(poses), 3, -1)
-    slopes = slopes.astype(np.float32)
 
-    views = _Views(after)
+    views, brightness = _Views(after), template.mean(1, keepdims=True)
     place, heading = views.centres, views.facings * np.sign((views.facings / facing).real)
     for _ in range(ROUNDS):
         seen = views.sample(place, heading)
-        misfit = seen * (template.mean(1, keepdims=True) / (seen.mean(1, keepdims=True) + 1e-3)) - template
+        misfit = seen * (brightness / (seen.mean(1, keepdims=True) + 1e-3)) - template
         scale = OUTLIER_LEVELS + abs(misfit).mean(1, keepdims=True)
         weighted = slopes / (1 + (misfit / scale) ** 2)[:, None]
         inverse = np.linalg.inv(weighted @ slopes.transpose(0, 2, 1) + np.eye(3))
@@ -72,5 +72,6 @@ class _Views:
     def sample(self, places: np.ndarray, facings: np.ndarray) -> np.ndarray:
         """The grey levels at the grid's points, for bases at these poses."""
         centres = (places - self.centres) / self.facings / CROP_MM + self._middles
-        pixels = (centres[:, None] + np.outer(facings / self.facings / CROP_MM, GRID)).astype(np.complex64)
-        return cv2.remap(self._strip, pixels.real, pixels.imag, cv2.INTER_LINEAR)
+        steps = (facings / self.facings / CROP_MM).astype(np.complex64)
+        pixels = centres.astype(np.complex64)[:, None] + np.outer(steps, GRID)
+        return cv2.remap(self._strip, pixels[..., None].view(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]

@@ -11,8 +11,10 @@ import numpy as np
 from adjudicator.snapshot import Doubt, Player, Snapshot, Status
 from vision.angles import turn_deg
 from vision.base_models import pooled_sizes
+from vision.sightings import LEG, NUMBER, TrackedSnapshot
+from vision.smoothing import smooth
 from vision.switch import board_switch
-from vision.track import OTHER_BASE_MM
+from vision.track import OTHER_BASE_MM, bounds
 
 Path = dict[int, Player]
 """One man, by the index of each snapshot that he is in."""
@@ -32,14 +34,17 @@ def settle(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     lasting = [path for path in paths.values() if _measured(path) and not _is_fleeting(path, snapshots)]
     for path in lasting:
         _carry_back_his_figure(path, snapshots)
+    _pool_sizes(lasting)
+    sightings = _sightings_by_man(snapshots)
+    for path in lasting:
+        _smooth(path, sightings[next(iter(path.values())).id])
         _bridge_gaps(path, snapshots)
         _hold_still(path, snapshots, running)
-    _pool_sizes(lasting)
-    for path in lasting:
         for index, player in path.items():
             players[index].append(player)
     return [
-        replace(each, running=on, players=tuple(men)) for each, on, men in zip(snapshots, running, players, strict=True)
+        Snapshot(each.frame, each.time_s, on, tuple(men), each.hands, each.calibration_error_mm)
+        for each, on, men in zip(snapshots, running, players, strict=True)
     ]
 
 
@@ -103,6 +108,30 @@ def _is_sized(player: Player) -> bool:
 
 def _is_other_base(player: Player, other: Player) -> bool:
     return max(abs(player.length_mm - other.length_mm), abs(player.width_mm - other.width_mm)) > OTHER_BASE_MM / 2
+
+
+def _sightings_by_man(snapshots: Sequence[Snapshot]) -> dict[int, dict[int, np.ndarray]]:
+    by_man: dict[int, dict[int, np.ndarray]] = defaultdict(dict)
+    for index, snapshot in enumerate(snapshots):
+        for row in snapshot.sightings if isinstance(snapshot, TrackedSnapshot) else ():
+            by_man[int(row[NUMBER])][index] = row
+    return by_man
+
+
+def _smooth(path: Path, sightings: dict[int, np.ndarray]) -> None:
+    standing = [index for index in sightings if index in path and _is_sized(path[index])]
+    for _, leg in groupby(standing, lambda index: (sightings[index][LEG], path[index].length_mm)):
+        indices = list(leg)
+        if len(indices) < 2:
+            continue
+        men, rows = [path[index] for index in indices], np.array([sightings[index] for index in indices])
+        fits = smooth(rows, np.array([men[0].length_mm, men[0].width_mm]), np.array([man.heading_deg for man in men]))
+        for index, man, (x_mm, y_mm, heading_deg, *spreads) in zip(indices, men, fits.tolist(), strict=True):
+            edges, turn = bounds(*spreads, man.length_mm)
+            fitted = replace(man, x_mm=x_mm, y_mm=y_mm, heading_deg=heading_deg, error_mm=edges, heading_error_deg=turn)
+            # While the board rests he is not read again.
+            while index in path and _is_sized(path[index]) and (path[index] is man or index not in sightings):
+                path[index], index = fitted, index + 1
 
 
 def _bridge_gaps(path: Path, snapshots: Sequence[Snapshot]) -> None:

@@ -25,6 +25,13 @@ LEARN_EVERY = 3
 """Frames. Neighbours say much the same, and an odd number takes in the mirrored looks too."""
 
 
+def bounds(edge_spread_mm: float, heading_spread_deg: float, length_mm: float) -> tuple[float, float]:
+    """The 95% bounds on his edges and his heading."""
+    # A heading error moves the corners more than the edges' own spreads allow for.
+    swing_mm = math.radians(heading_spread_deg) * length_mm / 6
+    return EDGE_BOUND * math.hypot(edge_spread_mm, swing_mm), HEADING_BOUND * heading_spread_deg
+
+
 class Track:
     def __init__(self, number: int, reading: Reading, time_s: float) -> None:
         self.number = number
@@ -33,9 +40,11 @@ class Track:
         self.identity_in_doubt = False
         self._faint, self._first_place = reading.doubt > BEYOND_DOUBT, reading.pose[:2].tolist()
         self.traits, self._front = Traits(reading), FrontEvidence(float(reading.facing))
+        self._leg = 0
         self._begin_path(reading, time_s)
 
     def _begin_path(self, reading: Reading, time_s: float) -> None:
+        self._leg, self._odometer = self._leg + 1, [0.0] * 5
         self._filter = PoseFilter(reading.pose.tolist(), reading.spread.tolist(), time_s)
         self._fallen_chance = float(reading.kind[crops.FALLEN])
         self.latest, self.seen_s, self._frames = reading, time_s, 0
@@ -75,6 +84,8 @@ class Track:
         self._fallen_chance += 0.6 * (chance - self._fallen_chance)
         forward_mm, oversize_mm = self._filter.advance(step, variance, time_s, time_s - self.seen_s), (0.0, 0.0)
         self._frames += 1
+        more = *step, (variance[0] + variance[1]) / 2, variance[2]
+        self._odometer = [total + each for total, each in zip(self._odometer, more, strict=True)]
         if not self.fallen and chance < 0.5:
             if self._frames % LEARN_EVERY == 0:
                 self.traits.learn(reading)
@@ -106,12 +117,16 @@ class Track:
             reading = reading.turned_round()
         self._begin_path(reading, time_s)
 
+    def sighting(self) -> list[float]:
+        """In the layout of `vision.sightings`."""
+        pose, size, spread = (each.tolist() for each in (self.latest.pose, self.latest.size, self.latest.spread))
+        return [self.number, self._leg, *pose, *size[:2], *spread[:5], *self._odometer]
+
     def player(self, time_s: float) -> Player:
         unseen_s = time_s - self.seen_s
         length_mm, width_mm, nose_mm = self.size
         x_mm, y_mm, heading_deg = self.expected(time_s)
-        # A heading error moves the corners more than the edges' own spreads allow for.
-        swing_mm = math.radians(self._filter.heading_spread_deg) * length_mm / 6
+        error_mm, heading_error_deg = bounds(self._filter.edge_spread_mm, self._filter.heading_spread_deg, length_mm)
         doubts = {
             Doubt.IDENTITY: self.identity_in_doubt,
             Doubt.FRONT: self._front.in_doubt,
@@ -129,8 +144,8 @@ class Track:
             nose_mm=min(max(nose_mm, 0.0), length_mm / 2),
             fallen=self.fallen,
             status=Status.COASTING if unseen_s > 0 else Status.MEASURED,
-            error_mm=EDGE_BOUND * math.hypot(self._filter.edge_spread_mm, swing_mm) + min(100 * unseen_s, 20),
-            heading_error_deg=HEADING_BOUND * self._filter.heading_spread_deg + min(200 * unseen_s, 90),
+            error_mm=error_mm + min(100 * unseen_s, 20),
+            heading_error_deg=heading_error_deg + min(200 * unseen_s, 90),
             doubts=frozenset(doubt for doubt, holds in doubts.items() if holds),
             reach_mm=() if self.fallen else self.traits.reach_mm,
             reach_error_mm=() if self.fallen else self.traits.reach_error_mm,

@@ -8,7 +8,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from adjudicator.snapshot import Snapshot
 from calibration.camera import Camera
 from calibration.result import Calibration
 from vision import search
@@ -21,6 +20,7 @@ from vision.networks import model_folder
 from vision.odometry import align
 from vision.pose_filter import Pose
 from vision.rest import RestWatch
+from vision.sightings import COLUMNS, TrackedSnapshot
 from vision.teams import sort_into_teams
 from vision.track import BEYOND_DOUBT, Track
 
@@ -64,13 +64,14 @@ class Tracker:
         self._rest: RestWatch | None = None
         self._searched_s = self._searched_nearby_s = -math.inf
 
-    def update(self, picture: np.ndarray, frame: int, time_s: float) -> Snapshot:
+    def update(self, picture: np.ndarray, frame: int, time_s: float) -> TrackedSnapshot:
         now_s = self._clock.time_of(frame, time_s)
         if self._halve:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         hands = self._hands.update(picture, now_s, seldom=self._running)
         if hands:
             self._hands_s = now_s
+        read: list[Track] = []
         if self._resting(picture, now_s):
             for track in self._seen_at(self._last_s):
                 track.seen_s = now_s
@@ -80,13 +81,15 @@ class Tracker:
             if not hands:
                 self._search(picture, now_s)
             self._watch_for_rest(picture, now_s)
+            read = self._seen_at(now_s)
         self._last_s = now_s
         self._tracks = [track for track in self._tracks if now_s - track.seen_s < FORGET_S or track.in_play]
         for track in self._tracks:
             track.in_play &= now_s - max(track.seen_s, self._hands_s) < COAST_S
             track.in_play |= track.seen_s == now_s
         players = tuple(track.player(now_s) for track in self._tracks if track.in_play)
-        return Snapshot(frame, time_s, self._running, players, hands, self.calibration.error_mm)
+        sightings = np.array([track.sighting() for track in read]).reshape(-1, COLUMNS)
+        return TrackedSnapshot(frame, time_s, self._running, players, hands, self.calibration.error_mm, sightings)
 
     def _working_camera(self) -> Camera:
         return _halved(self.calibration.camera) if self._halve else self.calibration.camera

@@ -10,12 +10,12 @@ SURE_OF_FRONT = 2.0
 FACING_THE_LINE = 2.5
 RUNNING_FORWARDS = 2.5
 """All three are log odds. Some men line up backwards and some bases run backwards, so neither settles it."""
-_ENDS = np.cumsum([3, 12, 12])
+_SIZE, _REACH, _REACH_ERROR, _JERSEY = slice(0, 3), slice(3, 15), slice(15, 27), slice(27, 30)
 
 
 class Traits:
     def __init__(self, reading: Reading) -> None:
-        self._sums, self._weights = np.zeros((2, _ENDS[-1] + 3))
+        self._sums, self._weights = np.zeros((2, _JERSEY.stop))
         self.learn(reading)
 
     def learn(self, reading: Reading) -> None:
@@ -27,9 +27,10 @@ class Traits:
             [reading.size, reading.reach, REACH_BOUND * reading.reach_spread, reading.jersey]
         )
         self._weights += weights
-        size, reach, reach_error, self.jersey = np.split(self._sums / self._weights, _ENDS)
-        self.size_mm, self.reach_mm, self.reach_error_mm = (tuple(each.tolist()) for each in (size, reach, reach_error))
-        blue, green, red = map(round, self.jersey.tolist())
+        means = self._sums / self._weights
+        numbers, self.jersey = tuple(means.tolist()), means[_JERSEY]
+        self.size_mm, self.reach_mm, self.reach_error_mm = numbers[_SIZE], numbers[_REACH], numbers[_REACH_ERROR]
+        blue, green, red = map(round, numbers[_JERSEY])
         self.jersey_rgb = red, green, blue
 
 
