@@ -8,14 +8,15 @@ import numpy as np
 
 from calibration.board import Board
 from calibration.checkerboard import calibrate_lens
+from calibration.errors import FieldNotFound
 from calibration.find import calibrate, calibrate_from_corners
 from calibration.lens import LensProfile
 from calibration.result import Calibration
-from skyjudge.analysis.locating import find_field
 from vision.video.file import VideoFile
 from vision.video.frame import Frame
 
 _VIEWS_PER_VIDEO = 30
+_TRIED_AT_S = (0.0, 0.5, 1.5, 4.0, 10.0, 30.0)
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,14 @@ class SetUp:
     lens: LensProfile | None = None
 
     def find_in(self, video: VideoFile) -> tuple[Calibration, Frame]:
-        """The calibration, and the frame that it was made from."""
-        return find_field(video, self._calibrate)
+        """The calibration, and the frame that it was made from: a hand may hide the field in the first."""
+        refusal = FieldNotFound("No frame could be read.")
+        for frame in video.pick({video.index_at(time_s) for time_s in _TRIED_AT_S}):
+            try:
+                return self._calibrate(frame.picture), frame
+            except FieldNotFound as error:
+                refusal = error
+        raise FieldNotFound(f"{video.path}: {refusal}")
 
     def _calibrate(self, picture: np.ndarray) -> Calibration:
         board, height_mm, lens = self.board, self.camera_height_mm, self.lens

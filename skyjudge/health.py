@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,7 +14,7 @@ from calibration.errors import SkyjudgeError
 from calibration.find import calibrate
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.live.sample import SAMPLE_FOLDER
-from skyjudge.store import DEFAULT_BUDGET_BYTES
+from vision.video import flicker
 from vision.video.ahead import ahead
 from vision.video.cameras import list_cameras
 from vision.video.file import VideoFile
@@ -48,11 +49,12 @@ def check_camera(source: str | None) -> Iterator[Finding]:
         yield Finding("camera", Health.GOOD, "; ".join(f"{one.source} is {one.name}" for one in cameras) + ".")
         source = cameras[0].source
     with LiveSource(source, loop=True) as live:
-        frame = _watch(live)
+        frames = _watch(live)
         status = live.status
-    if frame is None or status.state is not State.LIVE:
+    if not frames or status.state is not State.LIVE:
         yield Finding("camera", Health.BAD, f"{live.label}: {status.detail}")
         return
+    frame = frames[-1]
     width, height = frame.size
     yield Finding("camera", Health.GOOD, f"{live.label} sends {width} x {height} at {status.fps:.0f} frames a second.")
     try:
@@ -60,7 +62,10 @@ def check_camera(source: str | None) -> Iterator[Finding]:
     except SkyjudgeError as refusal:
         yield Finding("field", Health.WARNING, str(refusal))
         return
-    for advice in advise(frame.picture, calibration, status.fps):
+    advised = advise(frame.picture, calibration, status.fps)
+    if len(frames) == flicker.PICTURES_NEEDED:
+        advised.append(flicker.flicker_advice([one.small(flicker.WIDTH_PX) for one in frames]))
+    for advice in advised:
         yield Finding(advice.topic.replace("_", " "), Health.GOOD if advice.good else Health.WARNING, advice.text)
 
 
@@ -84,7 +89,7 @@ def check_speed() -> Finding:
     return Finding("speed", Health.WARNING, f"{text} Rulings will come late: plug in, and close other programs.")
 
 
-def check_disk(folder: Path) -> Finding:
+def check_disk(folder: Path, budget_bytes: int) -> Finding:
     existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     try:
         with tempfile.TemporaryFile(dir=existing, buffering=0) as trial:
@@ -95,18 +100,17 @@ def check_disk(folder: Path) -> Finding:
     text = f"{free_bytes / 1e9:.1f} GB are free in {folder}."
     if free_bytes < _LEAST_DISK_BYTES:
         return Finding("disk", Health.BAD, f"{text} That is too little to record plays.")
-    if free_bytes < DEFAULT_BUDGET_BYTES:
+    if free_bytes < budget_bytes:
         return Finding("disk", Health.WARNING, f"{text} Old recordings will be deleted early to make room.")
     return Finding("disk", Health.GOOD, text)
 
 
-def _watch(live: LiveSource) -> LiveFrame | None:
-    """The last frame of a few seconds: long enough to measure the rate and to notice a frozen feed."""
-    frame = None
+def _watch(live: LiveSource) -> deque[LiveFrame]:
+    """The last frames of a few seconds: long enough to measure the rate and to notice a frozen feed."""
+    frames: deque[LiveFrame] = deque(maxlen=flicker.PICTURES_NEEDED)
     deadline_s = time.monotonic() + _PATIENCE_S
     while time.monotonic() < deadline_s and live.status.state not in (State.LOST, State.FROZEN):
-        latest = live.read(0.1)
-        if latest is not None and frame is None:
-            deadline_s = time.monotonic() + _WATCH_S
-        frame = latest or frame
-    return frame
+        if frame := live.read(0.1):
+            deadline_s = deadline_s if frames else time.monotonic() + _WATCH_S
+            frames.append(frame)
+    return frames

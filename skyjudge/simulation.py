@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from skyjudge.analysis.staging import staged
+from skyjudge.disk import staged
 from skyjudge.formats.tracks import write_tracks
 from vision.simulator.filming import bumped, film, landmarks
 from vision.simulator.plays import SimulatedPlay

@@ -1,5 +1,6 @@
 """The `skyjudge` command. Each subcommand is one file here, and imports what is heavy only when it runs."""
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -36,22 +37,15 @@ def skyjudge(
         typer.echo(context.get_help())
 
 
-# Commands, in the order of `skyjudge --help`: app.command()(name)
-app.command()(serve)
-app.command()(analyze)
-app.command()(judge)
-app.command()(review)
-app.command()(calibrate)
-app.command()(check)
-app.command()(doctor)
-app.command()(backup)
-app.command()(restore)
-app.command()(simulate)
-app.command()(train)
+# In the order of `skyjudge --help`.
+for command in (serve, analyze, judge, review, calibrate, check, doctor, backup, restore, simulate, train):
+    app.command()(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status. A failure is one line on stderr."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Redirected on Windows, it lacks most letters.
     try:
         return app(args=arguments, prog_name="skyjudge", standalone_mode=False) or 0
     except typer.TyperException as error:

@@ -15,6 +15,7 @@ from api.cli.field_options import (
     read_lens,
     read_saved,
 )
+from api.cli.options import RulesOption
 from api.cli.progress import with_progress
 
 
@@ -26,7 +27,7 @@ def analyze(
     video: Annotated[Path, typer.Argument(help="A video of one play, or a photograph of a formation.")],
     out: Annotated[Path, typer.Option(help="The folder for the results.", show_default=False)],
     play: Annotated[Path | None, typer.Option(help="A PLAY.json: what the camera cannot know.")] = None,
-    rules: Annotated[str, typer.Option(help="A league's name, or a rule profile's file.")] = "efwc",
+    rules: RulesOption = "efwc",
     no_video: Annotated[bool, typer.Option("--no-video", help="Leave out the annotated video.")] = False,
     true_fps: Annotated[float | None, typer.Option(help="For slow motion, the rate at which it was shot.")] = None,
     los: Annotated[str | None, _about_the_play("The line of scrimmage, in yards from the left goal line.")] = None,
@@ -53,9 +54,8 @@ def analyze(
 
     if calibration and (board or camera_height or corners or lens):
         raise typer.BadParameter("--calibration leaves nothing for --board, --camera-height, --corners or --lens.")
-    told = read_play_file(play).model_dump(mode="json", exclude_unset=True) if play else {}
     flags = {
-        "field": told.get("field", {}) | field_entries(board, camera_height),
+        "field": field_entries(board, camera_height),
         "line_of_scrimmage": los,
         "direction": direction,
         "to_go": to_go,
@@ -63,10 +63,11 @@ def analyze(
         "carrier": _who(carrier, "--carrier") if carrier else None,
         "stops": [_stop(stop) for stop in stops] if stops else None,
     }
+    told = {key: value for key, value in flags.items() if value is not None}
     analysis = job.analyze(
         video,
         out,
-        told | {key: value for key, value in flags.items() if value is not None},
+        read_play_file(play, told).model_dump(mode="json", exclude_unset=True) if play else told,
         rules=rules,
         annotated_video=not no_video,
         true_fps=true_fps,

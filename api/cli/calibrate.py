@@ -28,7 +28,7 @@ def calibrate(
     from calibration.advice import advise
     from calibration.diagnostic import describe, draw_diagnostic
     from skyjudge.analysis.outputs import CALIBRATION, write_json
-    from skyjudge.analysis.staging import staged
+    from skyjudge.disk import staged
     from vision.video.file import VideoFile
     from vision.video.pictures import write_picture
 
@@ -59,8 +59,8 @@ def calibrate(
 
 def _calibrate_lens(sources: list[Path], checkerboard: str, out: Path) -> None:
     from skyjudge.analysis.outputs import write_json
-    from skyjudge.analysis.staging import staged
     from skyjudge.calibrating import measure_lens
+    from skyjudge.disk import staged
 
     counts = re.fullmatch(r"\s*([0-9]{1,3})\s*[xX×,]\s*([0-9]{1,3})\s*", checkerboard)
     if not counts:

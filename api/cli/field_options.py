@@ -59,11 +59,11 @@ def read_set_up(
     play: Path | None, board: str | None, camera_height: str | None, corners: str | None, lens: Path | None
 ) -> "SetUp":
     """The options, which overrule the `field` of a PLAY.json."""
-    from skyjudge.analysis.verdict import Briefing
     from skyjudge.calibrating import SetUp
+    from skyjudge.formats.play_file import ANY_LINE, parse_play, read_play_file
 
-    told = Briefing.of(play).file.field.model_dump(exclude_unset=True)
-    file = Briefing.of({"field": told | field_entries(board, camera_height)}).file
+    told = ANY_LINE | {"field": field_entries(board, camera_height)}
+    file = read_play_file(play, told) if play else parse_play(told)
     corners_px = parse_pixels(corners, 4, "--corners") if corners else None
     return SetUp(file.board(), file.field.camera_height_mm, corners_px, read_lens(lens))
 
@@ -86,6 +86,9 @@ def read_saved(path: Path) -> dict[str, Any]:
     from skyjudge.formats.text import MEGABYTE, read_text
 
     try:
-        return json.loads(read_text(path, MEGABYTE))
+        saved = json.loads(read_text(path, MEGABYTE), parse_int=float)  # An integer can be too large for a float.
     except (ValueError, RecursionError):
         raise SkyjudgeError(f"{path.name} is not valid JSON.") from None
+    if not isinstance(saved, dict):
+        raise SkyjudgeError(f"{path.name} is not a file that skyjudge wrote.")
+    return saved

@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from api.cli.options import RulesOption
+
 
 def judge(
     tracks: Annotated[Path, typer.Argument(help="A tracks.csv, gzipped or not.", show_default=False)],
     play: Annotated[Path, typer.Option(help="The PLAY.json, with carriers given by player.", show_default=False)],
-    rules: Annotated[str, typer.Option(help="A league's name, or a rule profile's file.")] = "efwc",
+    rules: RulesOption = "efwc",
 ) -> None:
     """Rule on a play from its tracks, and print rulings.json."""
     from adjudicator import judge as adjudicator

@@ -1,12 +1,19 @@
 """`skyjudge serve`"""
 
-from contextlib import suppress
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from api.cli.field_options import LensOption, read_lens
+from api.cli.options import DataOption, RulesOption, VideoBudgetOption, budget_bytes
+
+_EXIT_WAIT_S = 1
 
 
 def serve(
@@ -21,8 +28,9 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8620,
     lan: Annotated[bool, typer.Option("--lan", help="Let tablets on this network pair by QR code.")] = False,
     table: Annotated[str, typer.Option(help="The table's name. Its set-up and games are kept under it.")] = "Table 1",
-    data: Annotated[Path | None, typer.Option(help="The folder for games and recordings.", show_default=False)] = None,
-    rules: Annotated[str, typer.Option(help="A profile's name or file, for new games.")] = "efwc",
+    data: DataOption = None,
+    video_gb: VideoBudgetOption = None,
+    rules: RulesOption = "efwc",
     lens: LensOption = None,
     review: Annotated[
         Path | None, typer.Option(help="A review's folder, for the queue. Left out: one in --data.")
@@ -40,18 +48,18 @@ def serve(
     from skyjudge.formats.profiles import load_profile
     from skyjudge.live.table import Table
     from skyjudge.review.hall import Hall
-    from skyjudge.store import Store, default_folder
+    from skyjudge.store import PAIRING_NAME, Store, default_folder
 
     profile, hall = load_profile(rules), Hall(watch or [])
     folder = data or default_folder()
     with (
-        suppress(KeyboardInterrupt),
+        _ended_by_ctrl_c(),
         listen(port, lan) as listener,
-        Store(folder) as store,
+        Store(folder, budget_bytes=budget_bytes(video_gb)) as store,
         Table(store, table, profile, source, read_lens(lens)) as live,
     ):
         port = listener.getsockname()[1]
-        access = Access.for_lan(port, folder / "pairing.json") if lan else Access(port)
+        access = Access.for_lan(port, folder / PAIRING_NAME) if lan else Access(port)
         typer.echo(f"Watching {live.rig.label}. Games are kept in {folder}.")
         if lan:
             segno.make(access.link(Role.REFEREE)).terminal(compact=True)
@@ -62,4 +70,18 @@ def serve(
         if watch:
             typer.echo(f"All tables: http://127.0.0.1:{port}/tables")
         typer.echo(f"Open http://127.0.0.1:{port}/ in a browser. Ctrl-C stops.")
-        create_server(live, access, review_folder=review, hall=hall).run([listener])
+        server = create_server(live, access, review_folder=review, hall=hall)
+        # A request that Ctrl-C cuts short is no error.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+        server.run([listener])
+
+
+@contextmanager
+def _ended_by_ctrl_c() -> Iterator[None]:
+    """The game is saved by now, but Python would wait for any thread that is still making a video."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        deadline = threading.Timer(_EXIT_WAIT_S, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()

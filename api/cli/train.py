@@ -16,11 +16,11 @@ def train(
     from vision.training.fine_tuning import fine_tune
 
     comparison = fine_tune(labels, out, rounds)
-    print(
+    typer.echo(
         f"Mean error on the {comparison.frames} frames left out: "
         f"{comparison.before_mm:.2f} mm before, {comparison.after_mm:.2f} mm after."
     )
     if comparison.better:
-        print(f"The new model is better. To use it, set {FOLDER_VARIABLE} to {out.resolve()}")
+        typer.echo(f"The new model is better. To use it, set {FOLDER_VARIABLE} to {out.resolve()}")
     else:
-        print("The new model is no better, so it was not kept. Correct more frames and try again.")
+        typer.echo("The new model is no better, so it was not kept. Correct more frames and try again.")

@@ -1,6 +1,5 @@
 """Every refusal has one shape: a sentence, and the field at fault where there is one."""
 
-import errno
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from calibration.errors import SkyjudgeError
+from skyjudge.disk import NO_SPACE
 from skyjudge.live.entries import BadField
 from skyjudge.store import DiskFull, NotFound
 
@@ -54,7 +54,7 @@ def explain_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(OSError)
     async def disk(_: Request, error: OSError) -> JSONResponse:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        if error.errno not in NO_SPACE:
             raise error
         return refusal(507, "The disk is full. Free some space and try again.")
 

@@ -19,10 +19,13 @@ _SHUTDOWN_WAIT_S = 1
 def listen(port: int, lan: bool) -> socket.socket:
     """Takes the port before anything slow starts, so that a busy one is told at once. Port 0 is any free one."""
     try:
-        return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))
+        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))
     except OSError as error:
         reason = os.strerror(error.errno or 0)
         raise SkyjudgeError(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from error
+    # asyncio does this only for sockets that it made. Without it a second small message waits 40 ms for the first.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def create_server(

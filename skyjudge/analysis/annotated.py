@@ -18,24 +18,16 @@ _CAPTION_PX = 96
 _SHOWN_S = 1.0
 
 
-def write_annotated(judged: JudgedPlay, path: Path, start: int = 0, stop: int | None = None, slow: float = 1.0) -> None:
-    for _ in annotate(judged, judged.snapshots, path, start, stop, slow):
-        pass
-
-
-def annotate(
-    judged: JudgedPlay, snapshots: Iterable[Snapshot], path: Path, start: int, stop: int | None, slow: float = 1.0
-) -> Iterator[int]:
+def annotate(judged: JudgedPlay, snapshots: Iterable[Snapshot], path: Path) -> Iterator[int]:
     """Writes the clip step by step, and gives each frame's number. `snapshots` may be more than were judged."""
-    video, start = judged.video, max(start, 0)
     coming = iter(snapshots)
     snapshot = next(coming, None)
-    with VideoWriter(path, video.fps / slow, crf=23, preset="superfast") as writer:
-        for frame in video.frames(start, stop):
+    with VideoWriter(path, judged.video.fps, crf=23, preset="superfast") as writer:
+        for frame in judged.video.frames():
             while snapshot is not None and snapshot.frame < frame.index:
                 snapshot = next(coming, None)
             own = snapshot if snapshot is not None and snapshot.frame == frame.index else None
-            writer.write(annotated_picture(judged, frame, own), (frame.time_s - video.times_s[start]) * slow)
+            writer.write(annotated_picture(judged, frame, own), frame.time_s)
             yield frame.index
 
 

@@ -33,7 +33,8 @@ def evidence_picture(judged: JudgedPlay, call: Call, frame: Frame | None = None)
     field = whole_view(judged, frame, judged.snapshot_at(frame.index), [call], long_side_px)
     left, top = (room - field.shape[1::-1]) // 2 + (_MARGIN, _HEADER + _MARGIN)
     _paste(page, field, left, top)
-    write(page, f"{judged.video.path.name}  ·  {ACCURACY_NOTE}", (_MARGIN, _HEIGHT - _MARGIN - 2), 16, SOFT)
+    name = judged.video.path.name.encode(errors="replace").decode()  # OpenCV cannot take a name that is not UTF-8.
+    write(page, f"{name}  ·  {ACCURACY_NOTE}", (_MARGIN, _HEIGHT - _MARGIN - 2), 16, SOFT)
     return page
 
 

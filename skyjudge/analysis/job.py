@@ -14,10 +14,10 @@ from skyjudge.analysis import outputs
 from skyjudge.analysis.annotated import annotate
 from skyjudge.analysis.judged import JudgedPlay
 from skyjudge.analysis.settled import SettledTracks
-from skyjudge.analysis.staging import staged
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.analysis.verdict import Briefing, rule, with_teams_of
 from skyjudge.calibrating import SetUp
+from skyjudge.disk import staged
 from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.profiles import load_profile
 from skyjudge.formats.tracks import write_tracks
@@ -70,7 +70,7 @@ def analyze(
             judged = JudgedPlay(footage, snapshots, tracking.calibration_at, resolved, judgement)
             write_tracks(stage / outputs.TRACKS, with_teams_of(snapshots, tracks))
             if annotated_video:
-                drawing = annotate(judged, with_teams_of(snapshots, tracks), stage / outputs.ANNOTATED, 0, None)
+                drawing = annotate(judged, with_teams_of(snapshots, tracks), stage / outputs.ANNOTATED)
                 list(progress(drawing, "Drawing", footage.frame_count))
         pictures = list(progress(outputs.write_evidence(judged, stage), "Evidence", len(judged.calls)))
         document = outputs.rulings_json(judged, pictures, annotated_video)

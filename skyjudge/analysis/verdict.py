@@ -16,7 +16,7 @@ from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from skyjudge.analysis.judged import CalibrationAt
 from skyjudge.analysis.taps import Taps
-from skyjudge.formats.play_file import PlayFile, parse_play, read_play_file
+from skyjudge.formats.play_file import ANY_LINE, PlayFile, parse_play, plain_keys, read_play_file
 from vision.teams import assign_teams, read_formation
 
 _GUESSED_LOS_ERROR_YD = 0.5
@@ -36,8 +36,8 @@ class Briefing:
     def of(cls, play: str | Path | Mapping[str, Any] | None) -> Self:
         if isinstance(play, str | Path):
             return cls(read_play_file(Path(play)))
-        given = dict(play or {})
-        file = parse_play({"line_of_scrimmage": 50, "direction": Direction.RIGHT} | given)
+        given = plain_keys((play or {}).items())
+        file = parse_play(ANY_LINE | given)
         if file.call in (Call.KICKOFF, Call.ONSIDE):
             return cls(file)
         return cls(file, "line_of_scrimmage" in given, "direction" in given)

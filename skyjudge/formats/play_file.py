@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -18,6 +18,8 @@ from skyjudge.formats.text import MEGABYTE, read_text
 from skyjudge.formats.validation import first_problem
 
 VERSION = 1
+ANY_LINE: dict[str, Any] = {"line_of_scrimmage": 50, "direction": Direction.RIGHT}
+"""Stands in for the two keys that every play needs, where they do not matter or are read from the formation."""
 _UNGIVEN_WIDTH_SCALE_ERROR = 0.005
 """Any error above zero tells calibration to measure the width from the picture."""
 _ASSUMED_WIDTH_ERROR = 0.15
@@ -38,6 +40,17 @@ def _number(value: Any) -> Any:
     return value.replace(",", ".") if isinstance(value, str) and re.fullmatch(r"\s*\d+,\d\d?\s*", value) else value
 
 
+def plain_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """As the format spells them, from any letter case and with spaces or dashes. Nulls are dropped."""
+    plain: dict[str, Any] = {}
+    for key, value in pairs:
+        name = re.sub(r"[\s-]+", "_", _word(str(key)))
+        if name in plain and plain[name] != value:
+            raise ValueError(f"{name[:40]!r} is given twice, with different values")
+        plain[name] = value
+    return {name: value for name, value in plain.items() if value is not None}
+
+
 Number = Annotated[float, BeforeValidator(_number)]
 Coordinate = Annotated[Number, Field(ge=-100_000, le=100_000)]
 Pair = tuple[Coordinate, Coordinate]
@@ -48,18 +61,16 @@ class _Part(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _plain_keys(cls, data: Any) -> Any:
-        """Keys in any letter case. Nulls and other tools' keys are dropped, but a misspelt key stays, to be refused."""
+    def _known_keys(cls, data: Any) -> Any:
+        """Other tools' keys are dropped, but a misspelt key stays, to be refused."""
         if not isinstance(data, dict):
             return data
-        plain = {re.sub(r"[\s-]+", "_", _word(str(key))): value for key, value in data.items()}
-        if len(plain) < len(data):
-            raise ValueError("has the same key twice")
+        plain = plain_keys(data.items())
         absent = [key for key in cls.model_fields if key not in plain]
         return {
             key: value
             for key, value in plain.items()
-            if value is not None and (key in cls.model_fields or get_close_matches(key[:40], absent, cutoff=0.75))
+            if key in cls.model_fields or get_close_matches(key[:40], absent, cutoff=0.75)
         }
 
 
@@ -180,15 +191,21 @@ class PlayFile(_Part):
         return tuple(sentence for sentence, was_given in sentences.items() if not was_given)
 
 
-def read_play_file(path: Path) -> PlayFile:
+def read_play_file(path: str | Path, overruled_by: Mapping[str, Any] | None = None) -> PlayFile:
+    """`overruled_by` holds keys that replace the file's, or that it lacks. Those of `field` do so one by one."""
+    path = Path(path)
     try:
-        data = json.loads(read_text(path, MEGABYTE), object_pairs_hook=_without_repeats)
+        data = json.loads(read_text(path, MEGABYTE), object_pairs_hook=plain_keys)
     except json.JSONDecodeError as error:
         raise SkyjudgeError(f"{path.name}, line {error.lineno}: this is not valid JSON ({error.msg}).") from None
     except RecursionError:
         raise SkyjudgeError(f"{path.name} is nested too deeply to be a play.") from None
     except ValueError as error:
         raise SkyjudgeError(f"{path.name}: {error}.") from None
+    if overruled_by and isinstance(data, dict):
+        field = data.get("field", {})
+        field = field | overruled_by.get("field", {}) if isinstance(field, dict) else field
+        data = {**data, **overruled_by, "field": field}
     return parse_play(data, path.name)
 
 
@@ -238,14 +255,5 @@ def play_to_json(play: Play) -> dict[str, Any]:
 def _with_kickoff_defaults(data: object) -> object:
     """A kickoff has no line of scrimmage, and its direction shows in the formation."""
     if isinstance(data, dict) and _word(data.get("call")) in (Call.KICKOFF, Call.ONSIDE):
-        return {"line_of_scrimmage": 50, "direction": Direction.RIGHT} | data
-    return data
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in data and data[key] != value:
-            raise ValueError(f"{key[:40]!r} is given twice, with different values")
-        data[key] = value
+        return ANY_LINE | data
     return data

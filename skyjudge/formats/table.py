@@ -5,17 +5,24 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
 
 from calibration.errors import SkyjudgeError
 from skyjudge.formats.text import MEGABYTE, read_text, writing
 
 Value = TypeVar("Value")
 
+MAX_LINES = 2_000_000
+"""A spreadsheet may save a million empty rows."""
+MAX_LINE_LENGTH = 20_000
+
+_FILLED = re.compile(r"\w")
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 30
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -27,41 +34,48 @@ _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 class Table:
     name: str
     """The file's."""
-    columns: dict[str, Sequence[str]]
-    """The cells of each column that was asked for and found, without spaces around them."""
+    as_saved: dict[str, list[str]]
+    """The cells of each column that was asked for and found."""
     lines: list[int]
     """Each row's line in the file."""
 
     def __len__(self) -> int:
         return len(self.lines)
 
+    @cached_property
+    def columns(self) -> dict[str, list[str]]:
+        """As text: without spaces around them, and with accents in one form, since macOS has another."""
+        return {name: [normalize("NFC", cell.strip()) for cell in cells] for name, cells in self.as_saved.items()}
+
     def rows(self) -> Iterator[dict[str, str]]:
         return (dict(zip(self.columns, cells, strict=True)) for cells in zip(*self.columns.values(), strict=True))
 
+    def cells(self, column: str) -> list[str]:
+        """As saved. An absent column is one of empty cells."""
+        return self.as_saved.get(column) or [""] * len(self)
+
     def numbers(self, column: str, blank: float | None = None) -> list[float]:
-        """With decimal points or decimal commas. `blank` stands for empty cells and for a column that is absent."""
-        cells = self.columns.get(column, [""] * len(self))
-        try:
-            values = [float(cell) for cell in cells] if blank is None or all(cells) else None
-        except ValueError:
-            values = None
-        if values is not None and math.isfinite(sum(values)) and self._decimal_marks != {","}:
-            return values
-        return [
-            blank if blank is not None and not cell else self._number(row, column) for row, cell in enumerate(cells)
-        ]
+        """With decimal points or decimal commas. `blank` stands for empty cells."""
+        cells = self.cells(column)
+        if blank is not None and not any(cells):
+            return [blank] * len(self)
+        with suppress(ValueError):
+            values = list(map(float, cells))
+            if math.isfinite(sum(values)) and self._decimal_marks != {","}:
+                return values
+        return [self._number(row, column) if blank is None or cell.strip() else blank for row, cell in enumerate(cells)]
 
     def choices(self, column: str, meanings: Mapping[str, Value], hint: str) -> list[Value]:
-        """Each cell looked up in any letter case. An absent column is one of empty cells."""
-        cells = self.columns.get(column, [""] * len(self))
-        known = {cell: meanings[cell.casefold()] for cell in set(cells) if cell.casefold() in meanings}
+        """Each cell looked up in any letter case."""
+        cells = self.cells(column)
+        known = {cell: meanings[word] for cell in set(cells) if (word := cell.strip().casefold()) in meanings}
         try:
-            return [known[cell] for cell in cells]
+            return list(map(known.__getitem__, cells))
         except KeyError as error:
             raise self.bad_cell(cells.index(error.args[0]), column, f"should be {hint}") from None
 
     def bad_cell(self, row: int, column: str, problem: str) -> SkyjudgeError:
-        cell = self.columns[column][row] if column in self.columns else ""
+        cell = self.cells(column)[row].strip()
         shown = repr(cell[:40]) if cell else "empty"
         return SkyjudgeError(f"{self.name}, line {self.lines[row]}: {column} is {shown}, and {problem}.")
 
@@ -69,15 +83,15 @@ class Table:
     def _decimal_marks(self) -> set[str]:
         """The marks that some number in the file can only have as its decimal one."""
         marks = set()
-        for cells in self.columns.values():
-            for cell in cells[:200]:
+        for cells in self.as_saved.values():
+            for cell in map(str.strip, set(cells[:200])):
                 number = re.fullmatch(r"-?[\d.,]*([.,])\d+", cell)
                 if number and cell.count(number[1]) == 1 and not _GROUPED.fullmatch(cell):
                     marks.add(number[1])
         return marks
 
     def _number(self, row: int, column: str) -> float:
-        text = _SPACED_THOUSANDS.sub("", self.columns[column][row]).replace("−", "-")
+        text = _SPACED_THOUSANDS.sub("", self.cells(column)[row].strip()).replace("−", "-")
         if "," in text and _GROUPED.fullmatch(text) and len(self._decimal_marks) != 1:
             raise self.bad_cell(
                 row, column, "its comma could mark decimals or thousands. Write it with a decimal point"
@@ -106,33 +120,29 @@ def read_table(
     max_bytes: int = 16 * MEGABYTE,
 ) -> Table:
     """Column names match in any letter case, and with spaces or dashes for underscores. Others are ignored."""
-    text = read_text(path, max_bytes)
-    header_line, delimiter = _find_header(text, required, path.name)
-    source = io.StringIO(text, newline="")
-    reader = csv.reader(islice(source, header_line, None), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    lines = _lines_of(path, max_bytes)
+    header_line, delimiter = _find_header(lines, required, optional, path.name)
+    del lines[:header_line]
+    if sum(map(bool, map(_FILLED.search, lines))) - 1 > max_rows:
+        raise SkyjudgeError(f"{path.name} has more than the limit of {max_rows:,} rows.")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    cells: list[str] = []
+    numbers = []
     try:
         header = next(reader)
-        keys = [_key(cell) for cell in header]
-        rows, lines = [], []
-        for cells in reader:
-            line = header_line + reader.line_num
-            if len(cells) != len(header) or not cells[0].strip() or cells[0] == header[0] or cells[0][0] == "#":
-                cells = _tidied(cells, header, f"{path.name}, line {line}")
-            if cells:
-                rows.append(cells)
-                lines.append(line)
-            if len(rows) > max_rows:
-                raise SkyjudgeError(f"{path.name} has more than the limit of {max_rows:,} rows.")
+        places = _places_of([*required, *optional], header, path.name)
+        is_wanted = [place in places for place in range(len(header))]
+        for row in reader:
+            if len(row) != len(header) or not row[0].strip() or row[0] == header[0] or row[0][0] == "#":
+                row = _tidied(row, header, f"{path.name}, line {header_line + reader.line_num}")
+            if row:
+                cells += compress(row, is_wanted)
+                numbers.append(header_line + reader.line_num)
     except csv.Error as error:
         raise SkyjudgeError(f"{path.name}, line {header_line + reader.line_num}: {error}.") from None
-    columns: dict[str, Sequence[str]] = {}
-    for name in (*required, *optional):
-        if keys.count(name) > 1:
-            raise SkyjudgeError(f"{path.name} has two columns named {name}.")
-        if name in keys:
-            place = keys.index(name)
-            columns[name] = [cells[place].strip() for cells in rows]
-    return Table(path.name, columns, lines)
+    # One list of all the cells, since a list for each row would keep the garbage collector busy.
+    columns = {name: cells[first :: len(places)] for first, name in enumerate(places.values())}
+    return Table(path.name, columns, numbers)
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -152,17 +162,38 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 
-def _find_header(text: str, required: Sequence[str], name: str) -> tuple[int, str]:
-    """The line, counted from 0, that names the most of the required columns, and its delimiter."""
-    missing: Sequence[str] = required
-    for number, line in enumerate(islice(io.StringIO(text[:100_000], newline=""), _HEADER_WITHIN_LINES)):
-        for delimiter in _DELIMITERS:
-            keys = {_key(cell) for cell in line.split(delimiter)}
-            absent = [column for column in required if column not in keys]
-            if not absent:
-                return number, delimiter
-            missing = min(missing, absent, key=len)
-    raise SkyjudgeError(f"{name} has no column named {', '.join(missing)}.")
+def _lines_of(path: Path, max_bytes: int) -> list[str]:
+    source = io.TextIOWrapper(io.BytesIO(read_text(path, max_bytes).encode()), "utf-8", newline="")
+    lines = list(islice(source, MAX_LINES + 1))
+    if len(lines) > MAX_LINES:
+        raise SkyjudgeError(f"{path.name} has more than the limit of {MAX_LINES:,} lines, with the blank ones.")
+    if max(map(len, lines)) > MAX_LINE_LENGTH:
+        raise SkyjudgeError(f"{path.name} has a line of more than the limit of {MAX_LINE_LENGTH:,} characters.")
+    return lines
+
+
+def _find_header(lines: list[str], required: Sequence[str], optional: Sequence[str], name: str) -> tuple[int, str]:
+    """The line, counted from 0, that names the most columns, and its delimiter. A title may name one by chance."""
+    keys = {
+        (number, delimiter): {_key(cell) for cell in line.split(delimiter)}
+        for number, line in enumerate(lines[:_HEADER_WITHIN_LINES])
+        for delimiter in _DELIMITERS
+    }
+    best = max(keys, key=lambda way: (len(keys[way].intersection(required)), len(keys[way].intersection(optional))))
+    if missing := [column for column in required if column not in keys[best]]:
+        raise SkyjudgeError(f"{name} has no column named {', '.join(missing)}.")
+    return best
+
+
+def _places_of(wanted: Sequence[str], header: list[str], name: str) -> dict[int, str]:
+    """The wanted columns by their places, from left to right."""
+    places: dict[int, str] = {}
+    for place, key in enumerate(map(_key, header)):
+        if key in places.values():
+            raise SkyjudgeError(f"{name} has two columns named {key}.")
+        if key in wanted:
+            places[place] = key
+    return places
 
 
 def _tidied(cells: list[str], header: list[str], where: str) -> list[str]:

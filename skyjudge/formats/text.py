@@ -2,12 +2,14 @@
 
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from calibration.errors import SkyjudgeError
+from skyjudge.disk import written_whole
 
 MEGABYTE = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -40,14 +42,9 @@ def read_text(path: Path, limit_bytes: int) -> str:
 @contextmanager
 def writing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Gzipped if the name ends in .gz. The file appears whole or not at all."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        if path.suffix == ".gz":
-            with gzip.open(partial, "wt", compresslevel=3, encoding=encoding, newline="") as packed:
-                yield packed
-        else:
-            with partial.open("w", encoding=encoding, newline="") as plain:
-                yield plain
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    opener: Callable[..., Any] = partial(gzip.open, compresslevel=3) if path.suffix == ".gz" else open
+    with (
+        written_whole(path, synced=False) as unfinished,
+        opener(unfinished, "wt", encoding=encoding, newline="") as file,
+    ):
+        yield file

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,9 +44,9 @@ def write_tracks(path: Path, snapshots: Iterable[Snapshot]) -> None:
     write_table(path, [*_REQUIRED, *_OPTIONAL], (row for snapshot in snapshots for row in _rows(snapshot)))
 
 
-def read_tracks(path: Path) -> list[Snapshot]:
+def read_tracks(path: str | Path) -> list[Snapshot]:
     """The rows may come in any order. Without the error columns they are exact."""
-    table = read_table(path, _REQUIRED, _OPTIONAL, MAX_ROWS, MAX_BYTES)
+    table = read_table(Path(path), _REQUIRED, _OPTIONAL, MAX_ROWS, MAX_BYTES)
     if not len(table):
         raise SkyjudgeError(f"{table.name} has a header and no rows.")
     if max(table.numbers("version", blank=VERSION)) > VERSION:
@@ -60,7 +60,7 @@ def read_tracks(path: Path) -> list[Snapshot]:
     snapshots = []
     for frame, group in groupby(sorted(range(len(table)), key=frames.__getitem__), key=frames.__getitem__):
         rows = list(group)
-        first, men = rows[0], tuple(players[row] for row in rows)
+        first, men = rows[0], tuple(map(players.__getitem__, rows))
         _refuse_mixed_frame(table, rows, men, {"time_s": times_s, "running": running})
         snapshots.append(Snapshot(frame, times_s[first], running[first], men, hands[first], line_errors_mm[first]))
     for earlier, later in pairwise(snapshots):
@@ -101,10 +101,12 @@ def _spaced(values: tuple[float, ...]) -> str:
 def _players(table: Table) -> list[Player]:
     lengths_mm, noses_mm = _bounded(table, "length_mm", 1, 200), _bounded(table, "nose_mm", 0, 200)
     reaches_mm, reach_errors_mm = (_lists(table, name, _distances) for name in ("reach_mm", "reach_error_mm"))
-    for row in range(len(table)):
-        if noses_mm[row] > lengths_mm[row]:
+    for row, (nose_mm, length_mm, reach, errors) in enumerate(
+        zip(noses_mm, lengths_mm, reaches_mm, reach_errors_mm, strict=True)
+    ):
+        if nose_mm > length_mm:
             raise table.bad_cell(row, "nose_mm", "cannot be more than length_mm")
-        if len(reach_errors_mm[row]) not in (0, len(reaches_mm[row])):
+        if errors and len(errors) != len(reach):
             raise table.bad_cell(row, "reach_error_mm", "should have as many numbers as reach_mm")
     fields = zip(
         _whole(table, "player"),
@@ -125,7 +127,7 @@ def _players(table: Table) -> list[Player]:
         _lists(table, "jersey_rgb", _colour),
         strict=True,
     )
-    return [Player(*values) for values in fields]
+    return list(starmap(Player, fields))
 
 
 def _bounded(table: Table, column: str, low: float, high: float, blank: float | None = None) -> list[float]:
@@ -138,7 +140,7 @@ def _bounded(table: Table, column: str, low: float, high: float, blank: float | 
 
 def _whole(table: Table, column: str) -> list[int]:
     values = _bounded(table, column, 0, 1e9)
-    whole = [int(value) for value in values]
+    whole = list(map(int, values))
     if whole != values:
         raise table.bad_cell(next(row for row, value in enumerate(values) if value % 1), column, "should be whole")
     return whole
@@ -146,14 +148,14 @@ def _whole(table: Table, column: str) -> list[int]:
 
 def _lists(table: Table, column: str, parse: Callable[[list[str]], Value]) -> list[Value]:
     """Cells that hold several words. Most repeat, so each different one is parsed once."""
-    cells = table.columns.get(column, [""] * len(table))
+    cells = table.cells(column)
     parsed = {}
     for cell in dict.fromkeys(cells):
         try:
             parsed[cell] = parse(cell.split())
         except ValueError:
             raise table.bad_cell(cells.index(cell), column, "is not as skyjudge writes it") from None
-    return [parsed[cell] for cell in cells]
+    return list(map(parsed.__getitem__, cells))
 
 
 def _distances(words: list[str]) -> tuple[float, ...]:

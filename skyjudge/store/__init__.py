@@ -1,11 +1,13 @@
 """Games, tables and plays on disk. docs/storage.md describes the folder."""
 
-from skyjudge.store.errors import Conflict, DiskFull, NotFound
+from skyjudge.disk import DiskFull
+from skyjudge.store.errors import Conflict, NotFound
 from skyjudge.store.plays import DEFAULT_BUDGET_BYTES, PlayFile
-from skyjudge.store.store import Appended, Store, default_folder
+from skyjudge.store.store import PAIRING_NAME, Appended, Store, default_folder
 
 __all__ = [
     "DEFAULT_BUDGET_BYTES",
+    "PAIRING_NAME",
     "Appended",
     "Conflict",
     "DiskFull",

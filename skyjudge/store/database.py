@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from calibration.errors import SkyjudgeError
-from skyjudge.store.errors import DiskFull
+from skyjudge.disk import DiskFull
 
 FORMAT_VERSION = 1
 DATABASE_NAME = "games.sqlite"

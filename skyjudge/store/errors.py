@@ -9,7 +9,3 @@ class NotFound(SkyjudgeError):
 
 class Conflict(SkyjudgeError):
     """The request was made against a game that has since changed."""
-
-
-class DiskFull(SkyjudgeError):
-    """Nothing was written, and nothing written earlier is harmed."""

@@ -1,24 +1,20 @@
-"""Each play's folder: writing its files so that a kill leaves none half-written, and keeping videos to a budget."""
+"""Each play's folder of files, and keeping the videos in them to a budget."""
 
-import errno
 import json
-import os
-import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from calibration.errors import SkyjudgeError
+from skyjudge.disk import UNFINISHED_PREFIX, DiskFull, full_disk_named, written_whole
 from skyjudge.store.database import Database
-from skyjudge.store.errors import DiskFull, NotFound
+from skyjudge.store.errors import NotFound
 
 DEFAULT_BUDGET_BYTES = 20 * 10**9
 RECORDING_FLOOR_BYTES = 500 * 10**6
-"""With less free than this nothing more is recorded, which leaves the rest to the log."""
-UNFINISHED_PREFIX = ".unfinished-"
+"""With less free than this the next play may not fit. Pruning tries to keep twice as much free."""
 MARK_DISPUTED = "UPDATE plays SET disputed = 1 WHERE id = ?"
 _NEWEST_KEPT = 2
 """The play that is being recorded, and the one whose ruling may still be open."""
@@ -32,36 +28,13 @@ class PlayFile(StrEnum):
     JUDGEMENT = "rulings.json"
 
 
-@contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """Yields a path to write to, with the same suffixes. It takes the place of `path` once it is on the disk."""
-    unfinished = path.with_name(f"{UNFINISHED_PREFIX}{secrets.token_hex(4)}-{path.name}")
-    try:
-        with full_disk_named(path):
-            yield unfinished
-            with unfinished.open("rb+") as written:
-                os.fsync(written.fileno())
-            unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
-@contextmanager
-def full_disk_named(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise DiskFull(f"The disk is full, so {path} was not saved.") from error
-        raise
-
-
 class PlayFolders:
-    def __init__(self, folder: Path, read_only: bool) -> None:
+    def __init__(self, folder: Path, read_only: bool, budget_bytes: int) -> None:
         self.folder = folder
+        self.budget_bytes = budget_bytes
         self._database = Database(folder, read_only)
         if not read_only:
-            for left_by_a_kill in folder.glob(f"plays/*/{UNFINISHED_PREFIX}*"):
+            for left_by_a_kill in folder.glob(f"plays/*/*{UNFINISHED_PREFIX}*"):
                 left_by_a_kill.unlink()
 
     def new_play(self, game_id: int) -> int:
@@ -99,11 +72,13 @@ class PlayFolders:
     def read_json(self, play_id: int, file: PlayFile) -> dict[str, Any] | None:
         path = self.play_path(play_id, file)
         try:
-            content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8-sig"))
+            content = json.loads(path.read_text(encoding="utf-8-sig"))
         except FileNotFoundError:
             return None
         except ValueError as error:
             raise SkyjudgeError(f"{path} is damaged: {error}.") from error
+        if not isinstance(content, dict):
+            raise SkyjudgeError(f"{path} is damaged.")
         return content
 
     def mark_disputed(self, play_id: int) -> None:
@@ -117,14 +92,14 @@ class PlayFolders:
     def room_to_record(self) -> bool:
         return shutil.disk_usage(self.folder).free >= RECORDING_FLOOR_BYTES
 
-    def prune(self, budget_bytes: int = DEFAULT_BUDGET_BYTES) -> list[int]:
+    def prune(self) -> list[int]:
         """Deletes videos, oldest first and disputed last, until the rest fit the budget and there is room to record.
 
         Tracks and rulings stay, so a pruned play can still be judged again. Returns the plays that lost their video.
         """
         plays = self._database.rows("SELECT disputed, id FROM plays ORDER BY id")
         sizes = {play_id: self._video_sizes(play_id) for _, play_id in plays}
-        over_budget = sum(sum(videos.values()) for videos in sizes.values()) - budget_bytes
+        over_budget = sum(sum(videos.values()) for videos in sizes.values()) - self.budget_bytes
         to_free = max(over_budget, 2 * RECORDING_FLOOR_BYTES - shutil.disk_usage(self.folder).free)
         pruned = []
         for _, play_id in sorted(plays[:-_NEWEST_KEPT]):

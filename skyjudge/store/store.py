@@ -17,7 +17,9 @@ from adjudicator.game.terms import Setup
 from adjudicator.profile import Profile
 from calibration.errors import SkyjudgeError
 from skyjudge.store.errors import Conflict, NotFound
-from skyjudge.store.plays import MARK_DISPUTED, PlayFolders, as_id
+from skyjudge.store.plays import DEFAULT_BUDGET_BYTES, MARK_DISPUTED, PlayFolders, as_id
+
+PAIRING_NAME = "pairing.json"
 
 
 def default_folder() -> Path:
@@ -36,8 +38,8 @@ class Appended:
 class Store(PlayFolders):
     """Safe to share between threads. One process writes to a folder; any number may read it meanwhile."""
 
-    def __init__(self, folder: Path | str, read_only: bool = False) -> None:
-        super().__init__(Path(folder), read_only)
+    def __init__(self, folder: Path | str, read_only: bool = False, budget_bytes: int = DEFAULT_BUDGET_BYTES) -> None:
+        super().__init__(Path(folder), read_only, budget_bytes)
         self._games: dict[int, Game] = {}
 
     def __enter__(self) -> Self:

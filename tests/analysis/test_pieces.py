@@ -1,4 +1,7 @@
 import gc
+import os
+import shutil
+import sys
 import tracemalloc
 from dataclasses import replace
 
@@ -17,6 +20,7 @@ from calibration.result import Calibration
 from skyjudge.analysis import settled
 from skyjudge.analysis.canvas import AMBER, BLUE, GREEN, ICE
 from skyjudge.analysis.dispute import dispute_clip, dispute_sheet
+from skyjudge.analysis.evidence import evidence_picture
 from skyjudge.analysis.overlay import close_view, whole_view
 from skyjudge.analysis.settled import SettledTracks
 from skyjudge.analysis.taps import DECK_MM, Taps, player_tapped
@@ -129,3 +133,9 @@ def test_a_dispute_is_exported_even_when_tracking_failed(judged, tmp_path):
     dispute_clip(untracked, tmp_path / "clip.mp4", frame=0)
     assert "<polyline" not in (tmp_path / "sheet.html").read_text(encoding="utf-8")
     assert VideoFile(tmp_path / "clip.mp4").duration_s > 1.5 + 2 + 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such name.")
+def test_a_video_whose_name_is_not_utf8_gets_its_evidence(judged, tmp_path):
+    video = VideoFile(shutil.copy(judged.video.path, tmp_path / os.fsdecode(b"caf\xe9.mp4")))
+    assert evidence_picture(replace(judged, video=video), judged.judgement.result).any()

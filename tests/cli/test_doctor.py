@@ -9,7 +9,7 @@ def test_a_working_camera_is_measured_and_advised_on(cli, tmp_path):
     pictures = [frame.picture for frame in VideoFile(health.SAMPLE_FOLDER / "run" / "clip.mp4").frames(30, 34)]
     with MjpegServer(pictures, fps=10) as camera:
         report = cli("doctor", camera.url, "--data", tmp_path / "games").stdout
-    for expected in ("sends 1280 x 720", "frame rate", "is tracked at", "GB are free"):
+    for expected in ("sends 1280 x 720", "frame rate", "light is steady", "is tracked at", "GB are free"):
         assert expected in report
     assert not list(tmp_path.iterdir())
 
@@ -24,6 +24,8 @@ def test_a_refused_password_is_a_problem_and_is_not_shown():
 
 def test_a_full_or_unusable_disk_is_a_problem(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    assert check_disk(tmp_path / "file" / "games").health is Health.BAD
+    assert check_disk(tmp_path / "file" / "games", 1).health is Health.BAD
+    monkeypatch.setattr(health, "_LEAST_DISK_BYTES", 0)
+    assert "deleted early" in check_disk(tmp_path, 2**70).text
     monkeypatch.setattr(health, "_LEAST_DISK_BYTES", 2**70)
-    assert "too little" in check_disk(tmp_path).text
+    assert "too little" in check_disk(tmp_path, 1).text

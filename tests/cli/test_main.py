@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 
 def test_no_arguments_shows_help(cli):
@@ -20,3 +22,10 @@ def test_starting_imports_nothing_heavy():
     code = "import sys, api.cli, skyjudge; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"av", "cv2", "numpy", "onnxruntime", "fastapi", "scipy", "dask"} & set(loaded)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_failure(tmp_path):
+    backup = Path(__file__).parents[1] / "store" / "formats" / "1.zip"
+    command = [sys.executable, "-m", "api.cli", "restore", backup, "--data", tmp_path / "Łódź"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -2,9 +2,11 @@
 
 import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
+from api.http.server import listen
 from tests.support.mjpeg_server import MjpegServer
 from tests.support.server import receive, serve_command
 from tests.support.videos import numbered_picture
@@ -42,6 +44,41 @@ def test_a_password_is_never_shown_and_ctrl_c_exits_with_a_silent_camera_and_an_
     assert "hunter2" not in "".join([server.printed, *shown])
 
 
+def test_ctrl_c_does_not_wait_for_a_video_that_is_being_made(tmp_path):
+    endless = """
+import threading
+from skyjudge.live.exports import Exports
+Exports.video = lambda *_: print("Encoding", flush=True) or threading.Event().wait()
+"""
+    with serve_command(tmp_path, "none", first=endless) as server, ThreadPoolExecutor(1) as viewer:
+        viewer.submit(server.http.get, "/api/plays/1/video")
+        assert server.process.stdout.readline() == "Encoding\n"
+        server.process.send_signal(signal.SIGINT)
+        printed, _ = server.process.communicate(timeout=60)
+    assert (server.process.returncode, printed) == (0, "")
+
+
+def test_small_messages_are_sent_at_once():
+    with (
+        listen(0, lan=False) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as end,
+    ):
+        assert end.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_the_budget_for_videos_is_the_one_given(cli, tmp_path, monkeypatch):
+    budgets = []
+
+    def note_budget(server, _listeners):
+        budgets.append(server.config.app.state.table.archive.store.budget_bytes)
+
+    monkeypatch.setattr("uvicorn.Server.run", note_budget)
+    for flags in ([], ["--video-gb", 150]):
+        assert cli("serve", "none", "--port", 0, "--data", tmp_path, *flags).status == 0
+    assert budgets == [20e9, 150e9]
+
+
 def test_a_bad_start_is_one_line(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
@@ -51,5 +88,6 @@ def test_a_bad_start_is_one_line(cli, tmp_path):
         ([tmp_path], "folder"),
         (["none", "--rules", "nfl"], "nfl"),
         (["none", "--table", " "], "name"),
+        (["none", "--video-gb", "0"], "--video-gb"),
     ]:
         assert cause in cli("serve", *arguments, "--port", 0, "--data", tmp_path).refusal

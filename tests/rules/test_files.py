@@ -21,6 +21,7 @@ from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.formats.table import read_table, write_table
 from skyjudge.formats.tracks import read_tracks, write_tracks
 from tests.support.chalkboard import BOARD, NOSE_GUARD, RB, SAFETY, Chalkboard, play
+from tests.support.mangling import mangled
 
 TRACKS = """frame,time_s,running,player,team,x_mm,y_mm,heading_deg,length_mm,width_mm,nose_mm,fallen
 0,0.0,0,8,offense,1000.125,60.5,0,26,15,5,0
@@ -120,6 +121,26 @@ def test_tracks_past_a_limit_are_refused(saved, monkeypatch):
         read_tracks(saved(TRACKS))
 
 
+def test_a_table_that_would_take_long_to_read_is_refused_before_it_is_parsed(saved, monkeypatch):
+    monkeypatch.delattr(csv, "reader")
+    for rest, limit in [
+        ("\n" * 2_000_000, "2,000,000 lines"),
+        ("1," * 10_001, "20,000 char"),
+        ("1\n" * 500_000, "rows"),
+    ]:
+        with pytest.raises(SkyjudgeError, match=f"limit of .*{limit}"):
+            read_tracks(saved(TRACKS + rest))
+
+
+def test_an_accent_is_the_same_letter_however_it_was_stored(saved):
+    assert read_table(saved("home\nJose\u0301 \nJos\u00e9\n"), ["home"]).columns["home"] == ["José", "José"]
+
+
+def test_a_title_that_names_a_column_is_not_the_header(saved):
+    table = read_table(saved("Saturday, video\nvideo;home\na.mp4;Ann\n"), ["video"], ["home"])
+    assert list(table.rows()) == [{"video": "a.mp4", "home": "Ann"}]
+
+
 def test_the_size_limit_is_on_what_a_gzip_unpacks_to(saved):
     with pytest.raises(SkyjudgeError, match="limit of 1 MB"):
         read_play_file(saved(gzip.compress(b" " * 5_000_000)))
@@ -155,6 +176,17 @@ def test_a_play_file_reads_the_same_as_people_type_it(saved):
     typed = '\ufeff{"Line of scrimmage": "35,5",\r\n"DIRECTION": "Right ", "call": "QB",'
     typed += '"carrier": {"Player": "8"}, "stops": null, "table": 3}'
     assert read_play_file(saved(typed)).resolve() == read_play_file(saved(PLAY)).resolve()
+
+
+def test_a_kickoff_needs_no_line_in_any_letter_case(saved):
+    known = read_play_file(str(saved('{"Call": "Kickoff", "Direction": "Left", "line_of_scrimmage": null}'))).resolve()
+    assert (known.call, known.direction) == (Call.KICKOFF, "left")
+
+
+def test_flags_overrule_a_play_file_and_supply_what_it_lacks(saved):
+    path = saved('{"Field": {"Length mm": 700, "Width mm": 400}, "Direction": "left", "To go": 3}')
+    file = read_play_file(path, {"line_of_scrimmage": "20", "to_go": "5", "field": {"width_mm": 410}})
+    assert (file.line_of_scrimmage, file.to_go, file.field.length_mm, file.field.width_mm) == (20, 5, 700, 410)
 
 
 def test_what_a_play_file_leaves_out_is_assumed_and_said(saved):
@@ -240,14 +272,6 @@ def test_the_judge_command(cli, saved, tmp_path, tackle):
     assert "Cannot read" in cli("judge", tmp_path / "absent.csv", *arguments[2:]).refusal
     saved(json.dumps(play_to_json(play(carrier=99))), "play.json")
     assert "player 99" in cli(*arguments).refusal
-
-
-def mangled(text, rng):
-    junk = ["", ",", '"', "\n", "-", "1e999", "nan", "[", "{", "}", "0", "1", "9" * 5000, "null", "é", "\0", "=", "."]
-    pieces = re.findall(r"[\w.]+|.|\n", text)
-    for _ in range(rng.randint(1, 3)):
-        pieces[rng.randrange(len(pieces))] = rng.choice(junk if rng.random() < 0.7 else pieces)
-    return "".join(pieces)
 
 
 @pytest.mark.parametrize("victim", ["tracks.csv", "play.json", "rules.toml"])

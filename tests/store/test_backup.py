@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from adjudicator.game.actions import NoGain
-from skyjudge.store import PlayFile, Store
+from skyjudge.store import PAIRING_NAME, PlayFile, Store
 
 
 @pytest.fixture
@@ -28,9 +28,25 @@ def test_a_restored_tournament_goes_on_where_it_stood(store, archive, cli, tmp_p
 
 
 def test_a_backup_may_leave_the_videos_out(store, archive, cli, tmp_path):
+    for name in ("review/added/long.mov", "review/.unfinished-1/half.json"):
+        (store.folder / name).parent.mkdir(parents=True)
+        (store.folder / name).touch()
     cli("backup", tmp_path / "small.zip", "--data", store.folder, "--no-video")
     with zipfile.ZipFile(tmp_path / "small.zip") as packed:
         assert packed.namelist() == ["games.sqlite", "plays/000001/play.json"]
+
+
+def test_a_backup_holds_no_password_or_token(store, cli, tmp_path):
+    settings = {"source": "rtsp://admin:hunter2@camera.invalid/" + "hunter2" * 900, "mount": {"preset": "620"}}
+    store.save_table("Table 1", settings)
+    (store.folder / PAIRING_NAME).write_text("hunter2")
+    assert cli("backup", tmp_path / "shared.zip", "--data", store.folder).status == 0
+    with zipfile.ZipFile(tmp_path / "shared.zip") as packed:
+        assert [name for name in packed.namelist() if b"hunter2" in packed.read(name)] == []
+    cli("restore", tmp_path / "shared.zip", "--data", tmp_path / "new")
+    with Store(tmp_path / "new") as restored:
+        assert restored.table("Table 1") == settings | {"source": "none"}
+    assert store.table("Table 1") == settings
 
 
 def test_neither_command_overwrites_anything(store, archive, cli):

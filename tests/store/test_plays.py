@@ -37,18 +37,20 @@ def test_a_write_that_meets_a_full_disk_leaves_the_old_file_and_no_other(store):
     assert {file.name for file in path.parent.iterdir()} == {"rulings.json", "video.mp4"}
 
 
-def test_what_a_kill_left_half_written_is_cleared_away(store):
+@pytest.mark.parametrize("name", [".unfinished-1-tracks.csv.gz", "..unfinished-1-replay.mp4.part"])
+def test_what_a_kill_left_half_written_is_cleared_away(store, name):
     (play_id,) = record(store, 1)
-    unfinished = store.play_path(play_id, PlayFile.TRACKS).with_name(".unfinished-1-tracks.csv.gz")
+    unfinished = store.play_path(play_id, PlayFile.TRACKS).with_name(name)
     unfinished.touch()
     store.close()
     Store(store.folder).close()
     assert not unfinished.exists()
 
 
-def test_a_damaged_file_is_named(store):
+@pytest.mark.parametrize("content", [b"\xff{", b"[1]"])
+def test_a_damaged_file_is_named(store, content):
     (play_id,) = record(store, 1)
-    store.play_path(play_id, PlayFile.JUDGEMENT).write_bytes(b"\xff{")
+    store.play_path(play_id, PlayFile.JUDGEMENT).write_bytes(content)
     with pytest.raises(SkyjudgeError, match="rulings.json is damaged"):
         store.read_json(play_id, PlayFile.JUDGEMENT)
 
@@ -59,9 +61,9 @@ def test_videos_are_pruned_oldest_first_and_disputed_last(store, monkeypatch):
     store.mark_disputed(1)
     store.append(1, Propose(play_id=3, outcome=NoGain(how="dead_ball")))
     store.append(1, Override(outcome=NoGain(), reason="It was a pass"))
-    assert store.prune(7000) == []
-    assert store.prune(5500) == [2, 4]
-    assert store.prune(0) == [5, 1, 3]
+    for budget_bytes, pruned in ((7000, []), (5500, [2, 4]), (0, [5, 1, 3])):
+        store.budget_bytes = budget_bytes
+        assert store.prune() == pruned
     assert [play for play in store.play_ids(1) if store.play_path(play, PlayFile.VIDEO).exists()] == [6, 7]
     assert store.read_json(2, PlayFile.JUDGEMENT) == {"play": 2}
 

@@ -87,9 +87,10 @@ def running_server(folder, source=None, lan=False, limits=None, port=0, profile=
 
 
 @contextmanager
-def serve_command(folder, *arguments):
-    """`skyjudge serve` as a process of its own, which is `.process`."""
-    command = [sys.executable, "-m", "api.cli", "serve", *map(str, arguments), "--port", "0", "--data", str(folder)]
+def serve_command(folder, *arguments, first=""):
+    """`skyjudge serve` as a process of its own, which is `.process`. It runs the code `first` before that."""
+    code = f"{first}\nimport api.cli.__main__"
+    command = [sys.executable, "-c", code, "serve", *map(str, arguments), "--port", "0", "--data", str(folder)]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,

@@ -264,10 +264,10 @@ def test_kept_frames_share_one_converter(tmp_path):
 
 
 def test_a_written_clip_suits_every_browser(videos, tmp_path):
-    cut_clip(VideoFile(videos["hevc.mov"]), tmp_path / "clip.mp4", 20, 30, max_width=125, slow=4)
+    cut_clip(VideoFile(videos["hevc.mov"]), tmp_path / "clip.mp4", max_width=125)
     clip = VideoFile(tmp_path / "clip.mp4")
-    assert numbers(clip.frames()) == list(range(20, 30))
-    assert (clip.size, clip.fps) == ((124, 74), pytest.approx(25 / 4))
+    assert numbers(clip.frames()) == list(range(COUNT))
+    assert (clip.size, clip.fps) == ((124, 74), pytest.approx(25))
     with av.open(clip.path) as container:
         assert (container.streams.video[0].name, container.streams.video[0].pix_fmt) == ("h264", "yuv420p")
     assert clip.path.read_bytes().index(b"moov") < clip.path.read_bytes().index(b"mdat")

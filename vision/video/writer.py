@@ -1,6 +1,5 @@
 """Writing video that every browser and phone plays: H.264, yuv420p, in an MP4 with its index first."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import Self
@@ -11,7 +10,6 @@ import numpy as np
 from av.video.reformatter import ColorRange
 
 from vision.video.file import VideoFile
-from vision.video.frame import Frame
 
 TICKS_PER_S = 90_000
 TIME_BASE = Fraction(1, TICKS_PER_S)
@@ -74,18 +72,8 @@ def prepare_encoder(track: av.VideoStream, first: av.VideoFrame) -> None:
     codec.colorspace, codec.color_range = _BT601, ColorRange.MPEG
 
 
-def cut_clip(
-    video: VideoFile,
-    path: Path,
-    start: int = 0,
-    stop: int | None = None,
-    draw: Callable[[Frame], np.ndarray] | None = None,
-    max_width: int | None = None,
-    slow: float = 1.0,
-) -> None:
-    """Writes frames `start` to `stop` as a clip, `slow` times slower. `draw` makes each picture, at its own size."""
-    start = max(start, 0)
-    with VideoWriter(path, video.fps / slow, crf=22, preset="superfast") as writer:
-        for frame in video.frames(start, stop):
-            picture = draw(frame) if draw else frame.small(max_width or frame.size[0])
-            writer.write(picture, (frame.time_s - video.times_s[start]) * slow)
+def cut_clip(video: VideoFile, path: Path, max_width: int) -> None:
+    """The whole of a video, whatever its format, as one that browsers play."""
+    with VideoWriter(path, video.fps, crf=22, preset="superfast") as writer:
+        for frame in video.frames():
+            writer.write(frame.small(max_width), frame.time_s)

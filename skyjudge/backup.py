@@ -1,4 +1,4 @@
-"""A whole data folder as one zip file, and back."""
+"""A data folder as one zip file, and back. Backups get passed around, so they hold no password or token."""
 
 import shutil
 import tempfile
@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from calibration.errors import SkyjudgeError
+from skyjudge.disk import UNFINISHED_PREFIX, DiskFull, full_disk_named, written_whole
+from skyjudge.live.rig import NO_CAMERA
+from skyjudge.review.sources import VIDEO_SUFFIXES
+from skyjudge.store import PAIRING_NAME, Store
 from skyjudge.store.database import DATABASE_NAME, LOCK_NAME, RESERVE_NAME
-from skyjudge.store.errors import DiskFull
-from skyjudge.store.plays import UNFINISHED_PREFIX, full_disk_named, written_whole
-from skyjudge.store.store import Store
 
 MAX_FILES = 500_000
-_NOT_COPIED = (DATABASE_NAME, LOCK_NAME, RESERVE_NAME, UNFINISHED_PREFIX)
+_NOT_COPIED = (".", DATABASE_NAME, LOCK_NAME, RESERVE_NAME, PAIRING_NAME)
+"""The starts of names. Whatever is still being written has a hidden one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +39,16 @@ def back_up(folder: Path, archive: Path, videos: bool = True) -> Contents:
         raise SkyjudgeError(f"Put the backup outside {folder}, the folder that it copies.")
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch) / DATABASE_NAME
-        with Store(folder, read_only=True) as store:
-            store.copy_database(log)
+        _copy_without_addresses(folder, log)
         contents = _checked(log.parent)
         with written_whole(archive) as unfinished, zipfile.ZipFile(unfinished, "w", strict_timestamps=False) as packed:
             packed.write(log, DATABASE_NAME, zipfile.ZIP_DEFLATED)
             for path in sorted(folder.rglob("*")):
-                wanted = not path.name.startswith(_NOT_COPIED) and (videos or path.suffix != ".mp4")
-                if wanted and path.is_file():
+                name = path.relative_to(folder)
+                is_copied = not any(part.startswith(_NOT_COPIED) for part in name.parts)
+                if is_copied and path.is_file() and (videos or path.suffix not in VIDEO_SUFFIXES):
                     with suppress(FileNotFoundError):  # Pruned since the listing.
-                        packed.write(path, path.relative_to(folder))
+                        packed.write(path, name)
     return contents
 
 
@@ -70,6 +72,20 @@ def restore_into(folder: Path, archive: Path) -> Contents:
     return contents
 
 
+def _copy_without_addresses(folder: Path, log: Path) -> None:
+    """Cameras take a password in any part of an address. The second copy leaves the overwritten bytes behind."""
+    draft = log.with_name("draft")
+    draft.mkdir()
+    with Store(folder, read_only=True) as store:
+        store.copy_database(draft / DATABASE_NAME)
+    with Store(draft) as store:
+        for name in store.tables():
+            settings = store.table(name) or {}
+            if "://" in str(settings.get("source")):
+                store.save_table(name, settings | {"source": NO_CAMERA})
+        store.copy_database(log)
+
+
 def _unpack(archive: Path, into: Path) -> None:
     try:
         with zipfile.ZipFile(archive) as packed:
@@ -82,7 +98,7 @@ def _unpack(archive: Path, into: Path) -> None:
             if needed > shutil.disk_usage(into).free:
                 raise DiskFull(f"{archive} needs {needed / 10**9:.1f} GB, more than is free in {into.parent}.")
             packed.extractall(into)  # It keeps every name inside the folder, and checks every checksum.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise SkyjudgeError(f"{archive} is damaged, or is not a skyjudge backup: {error}.") from error
 
 

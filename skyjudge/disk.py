@@ -1,0 +1,79 @@
+"""Writing files and folders so that a kill or a full disk leaves none half-written."""
+
+import errno
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from calibration.errors import SkyjudgeError
+
+UNFINISHED_PREFIX = ".unfinished-"
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
+
+
+class DiskFull(SkyjudgeError):
+    """Nothing was written, and nothing written earlier is harmed."""
+
+
+@contextmanager
+def full_disk_named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_SPACE:
+            raise DiskFull(f"The disk is full, so {path} was not saved.") from error
+        raise
+
+
+@contextmanager
+def written_whole(path: Path, synced: bool = True) -> Iterator[Path]:
+    """Yields a path to write to, with the same suffixes, which then takes the place of `path`.
+
+    Syncing makes that hold through a power cut too. It is slow, so what can be made again does without.
+    """
+    unfinished = path.with_name(f"{UNFINISHED_PREFIX}{secrets.token_hex(4)}-{path.name}")
+    try:
+        with full_disk_named(path):
+            yield unfinished
+            if synced:
+                with unfinished.open("rb+") as written:
+                    os.fsync(written.fileno())
+            unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """Gives a scratch folder whose files move into `folder` on success. Other files there are left alone."""
+    new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        stage = Path(tempfile.mkdtemp(prefix=UNFINISHED_PREFIX, dir=folder))
+    except OSError as error:
+        raise SkyjudgeError(f"{folder} cannot be used as the output folder: {error.strerror}.") from error
+    try:
+        with full_disk_named(folder):
+            yield stage
+            _move_in(stage, folder)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+        for path in new_folders:
+            with suppress(OSError):  # It has results in it.
+                path.rmdir()
+
+
+def _move_in(stage: Path, folder: Path) -> None:
+    moves = {path: folder / path.relative_to(stage) for path in sorted(stage.rglob("*"))}
+    for source, target in moves.items():
+        if target.exists() and target.is_dir() != source.is_dir():
+            raise SkyjudgeError(f"{target} is in the way of a result of that name. Move it, or choose another folder.")
+    for source, target in moves.items():
+        if source.is_dir():
+            target.mkdir(exist_ok=True)
+        else:
+            source.replace(target)
