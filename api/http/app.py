@@ -28,6 +28,8 @@ def create_app(
         # Both of these pages load their scripts from the internet.
         docs_url=None,
         redoc_url=None,
+        # Environment variables could otherwise have requests, with cameras' passwords, sent to a collector.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.table = table
     app.state.access = access

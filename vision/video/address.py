@@ -17,6 +17,7 @@ _STREAM_OPTIONS = {
     "format_whitelist": "rtsp,mpjpeg,mjpeg,jpeg_pipe,mpegts,flv,h264",
     "protocol_whitelist": "http,https,tcp,tls,rtp,udp",
     "rtsp_transport": "tcp",  # Over UDP a lost packet smears the picture until the next key frame.
+    "http_proxy": "",  # A camera is on this network. A proxy named in the environment would be sent its password.
     "allowed_media_types": "video",
     "fpsprobesize": "0",
     **DECODER_OPTIONS,

@@ -2,6 +2,8 @@
 
 import struct
 import sys
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
@@ -20,6 +22,7 @@ _MODES = [
     {**compression, "video_size": size, "framerate": fps}
     for compression, size, fps in product([_ASK_FOR_MJPEG, {}], ["1920x1080", "1280x720"], ["60", "30"])
 ]
+_POLL_S, _MOST_POLLS = 0.002, 2500
 
 _V4L2_SET_CONTROL = 0xC008561C
 _V4L2_EXPOSURE_MAY_LOWER_FPS = 0x009A0903
@@ -41,6 +44,7 @@ def list_cameras() -> list[CameraDevice]:
     except (av.FFmpegError, ValueError):  # The system has no camera support at all.
         return []
     cameras = [device for device in found if "video" in device.media_types or not device.media_types]
+    cameras = [device for device in cameras if not device.description.startswith("Capture screen")]  # macOS lists them.
     return [
         CameraDevice(f"camera:{number}", device.description or device.name, device.name)
         for number, device in enumerate(sorted(cameras, key=lambda device: (len(device.name), device.name)))
@@ -55,6 +59,22 @@ def open_camera(number: int, timeout_s: float) -> InputContainer:
         with suppress(av.FFmpegError):
             return av.open(target, format=_DRIVER, options=mode, timeout=timeout_s)
     return av.open(target, format=_DRIVER, timeout=timeout_s)
+
+
+def arriving_packets(container: InputContainer, track: av.VideoStream) -> Iterator[av.Packet]:
+    """The macOS driver does not wait for the next frame: it raises an error, which ends PyAV's iterator."""
+    polls = 0
+    while polls < _MOST_POLLS:
+        try:
+            for packet in container.demux(track):
+                polls = 0
+                if packet.size:
+                    yield packet
+            return
+        except BlockingIOError:
+            polls += 1
+            time.sleep(_POLL_S)
+    raise TimeoutError
 
 
 def ask_permission(number: int, timeout_s: float) -> None:

@@ -12,6 +12,7 @@ import av
 from av.container import InputContainer
 
 from calibration.errors import SkyjudgeError
+from vision.video.cameras import arriving_packets
 from vision.video.converter import Converter
 from vision.video.decoder import decode_packet
 from vision.video.opening import main_track
@@ -58,7 +59,7 @@ class Feed:
         self._frame_ticks = round(TICKS_PER_S / (track.average_rate or 30))
         # A description of the track that outlives the connection.
         self._holder = av.open(io.BytesIO(), "w", format="mp4")
-        self._packets = (packet for packet in container.demux(track) if packet.size)
+        self._packets = arriving_packets(container, track)
         self.decoder = track.codec_context
         self.pixel_aspect = track.sample_aspect_ratio
         muddled = self.decoder.has_b_frames and container.format.name in _NO_DISPLAY_ORDER
