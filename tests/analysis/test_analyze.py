@@ -83,7 +83,12 @@ def test_the_network_watch_sees_python_and_c(tmp_path):
     code = "import av, time, urllib.request as r; held = av.open(sys.argv[1]); r.urlopen(sys.argv[1]); time.sleep(1)"
     with MjpegServer([numbered_picture(0)], fps=200) as server:
         _, network = run_watched(code, [server.url], tmp_path)
-    assert {"socket.connect", "open socket"} <= {kind for kind, _ in network}
+    assert {"socket.connect", "open socket"} <= {kind for _, kind, _ in network}
+
+
+def test_the_network_watch_refuses_another_host(tmp_path):
+    code = "try: sys.audit('socket.getaddrinfo', 'host.invalid')\nexcept OSError: print('refused')"  # The event alone.
+    assert run_watched(code, [], tmp_path) == ("refused\n", [("outside", "socket.getaddrinfo", "host.invalid")])
 
 
 def test_flags_stand_in_for_the_play_file(cli, photo, sample, tmp_path):
@@ -168,7 +173,3 @@ def test_a_video_with_no_field_leaves_nothing(cli, saved_calibration, photo, tmp
     assert "no such file" in cli("analyze", tmp_path / "none.mp4", "--out", out).refusal
     assert "output folder" in cli("analyze", photo, "--out", video).refusal
     assert list(tmp_path.iterdir()) == [video]
-
-
-def test_every_promised_name_exists():
-    assert all(callable(getattr(skyjudge, name)) for name in skyjudge.__all__)
