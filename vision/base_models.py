@@ -6,7 +6,7 @@ import numpy as np
 
 from adjudicator.snapshot import Player
 
-SIZE_ERRORS = np.array([0.55, 0.4, 1.3])
+SIZE_ERRORS = np.array([0.8, 0.55, 1.8])
 """The standard errors of length, width and nose, for each mm of a base's stated error."""
 
 

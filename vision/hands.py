@@ -9,6 +9,7 @@ from vision.top_view import MARGIN_MM, TopView
 PIXEL_MM = 5.0
 WRIST = np.ones((5, 5), np.uint8)
 """Anything thinner is a figure, a stick or a shifted line."""
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 RIM_PX = 3
 """An arm may match the frame or the table, so it need only reach a little past the boundary."""
 LEAST_AREA_MM2 = 2500.0
@@ -72,12 +73,9 @@ class HandWatch:
         return arms
 
     def _has_left(self, blob: np.ndarray, view: np.ndarray) -> bool:
-        """It is the usual view that has the arm in it, as when a hand was there at the start: here the field matches
-        the field around it, and there it does not."""
-        inside, around = (blob > 0) & self._field, (cv2.dilate(blob, WRIST, iterations=2) > blob) & self._field
-        if not (inside.any() and around.any()):
-            return False
+        """It is the usual view that has the arm in it, as when a hand was there at the start: the outline is there."""
+        rim = (cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, NEIGHBOURS) > 0) & self._field
         now, usually = (
-            abs(np.median(each[inside], 0) - np.median(each[around], 0)).sum() for each in (view, self._usual)
+            cv2.morphologyEx(each, cv2.MORPH_GRADIENT, NEIGHBOURS)[rim].sum(axis=1) for each in (view, self._usual)
         )
-        return bool(now < 0.35 * usually)
+        return bool(np.count_nonzero(usually > 1.5 * now) > 2 * np.count_nonzero(now > 1.5 * usually) + 0.3 * len(now))

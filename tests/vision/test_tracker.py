@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -9,6 +10,7 @@ from calibration.find import calibrate
 from skyjudge.formats.play_file import read_play_file
 from tests.support.table import Table, at
 from vision.angles import turn_deg
+from vision.hands import HandWatch
 from vision.measurer import Measurer
 from vision.settling import settle
 from vision.simulator.figures import Figure, Placed
@@ -92,6 +94,18 @@ def test_a_hand_in_the_first_frame_leaves_no_ghost(table):
     snapshots = table.track([[*table.lineup(), Hand(400, 150, 15, -90)]] * 2 + [table.lineup()] * 10)
     assert not snapshots[-1].hands
     assert len(snapshots[-1].players) == 8
+
+
+def test_a_dark_hand_over_a_patch_of_glare_leaves_no_ghost(table):
+    u, v = table.calibration.camera.project([300, 10]).astype(int)
+    rows, columns = np.ogrid[:720, :1280]
+    glare = 30 + 200 * np.exp(-(((rows - v) / 70) ** 2) - ((columns - u) / 70) ** 2)
+    clear = np.dstack([glare.astype(np.uint8)] * 3)
+    covered = cv2.rectangle(clear.copy(), (u - 60, v - 80), (u + 60, 720), (35, 45, 70), -1)
+    watch = HandWatch(table.calibration)
+    pictures = [clear] * 2 + [covered] * 4 + [clear] * 2
+    seen = [watch.update(picture, frame / 30) for frame, picture in enumerate(pictures)]
+    assert seen == [picture is covered for picture in pictures]
 
 
 def test_an_idle_board_needs_no_network_and_still_notices_the_snap(table, monkeypatch):
