@@ -7,13 +7,17 @@ import numpy as np
 from vision import crops
 from vision.training.tiles import TILE_MM, Tile
 
-EMPTY_SHARE = 0.11
+EMPTY_SHARE = 0.12
+FALSE_SHARE_OF_EMPTY = 0.4
 REVERSED_SHARE = 0.14
 BLIND_SHARE = 0.2
 """Crops given without their lean, from which the network learns to read it."""
 LOOSE_SHARE = 0.18
-"""Crops placed as loosely as the detector places them; the rest as well as a running track does."""
+"""Crops placed as loosely as the detector places them; the rest a little worse than a running track does, so that
+the network cannot lean on the crop's own place where a base is hard to see."""
 NOBODY_WITHIN_MM = 8.0
+PLACE = np.dtype([("tile", int), ("at", float, 2), ("heading_deg", float)])
+Places = np.ndarray
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,10 @@ class CropSource:
         self._tiles = tiles
         self._labels = np.concatenate([tile.labels for tile in tiles])
         self._tile_of_label = np.repeat(np.arange(len(tiles)), [len(tile.labels) for tile in tiles])
-        self._decoys = [
-            (index, at) for index, tile in enumerate(tiles) if tile.decoys is not None for at in tile.decoys
-        ]
+        decoys = [(index, at, 0) for index, tile in enumerate(tiles) if tile.decoys is not None for at in tile.decoys]
+        self._decoys = np.array(decoys, PLACE)
+        self.false_bases = np.empty(0, PLACE)
+        """Empty places that have fooled the network, and are shown to it more often."""
         self._to_pixels = np.array([tile.to_pixels for tile in tiles])
 
     def batch(self, rng: np.random.Generator, size: int, augment: bool = True) -> Batch:
@@ -43,21 +48,14 @@ class CropSource:
             rng.random((5, size))
             < np.array([LOOSE_SHARE, 0.5, REVERSED_SHARE, BLIND_SHARE, EMPTY_SHARE])[:, None] * augment
         )
-        slack = np.where(loose, 2.3, 0.8) + 1.2 * labels["fallen"]
+        slack = np.where(loose, 2.4, 1.15) + 1.2 * labels["fallen"]
         centres = labels["at"] + rng.normal(0, 1, (size, 2)) * slack[:, None]
-        turn = rng.normal(0, 1, size) * np.where(loose, 14, 4)
+        turn = rng.normal(0, 1, size) * np.where(loose, 14, 5)
         heading = labels["heading_deg"] - turn + 180 * backwards
-        for index in np.flatnonzero(empty):
-            tiles[index], centres[index], empty[index] = self._nobody(rng, tiles[index], centres[index])
-            if empty[index] and rng.random() < 0.6:
-                heading[index] = 90 * rng.integers(4) + rng.normal(0, 6)
-
-        axes, to_pixels = crops.crop_axes(heading, mirrored), self._to_pixels[tiles]
-        centres_px = np.einsum("nij,nj->ni", to_pixels[..., :2], centres) + to_pixels[..., 2]
-        maps = crops.crop_maps(centres_px, to_pixels[..., :2] @ axes)
-        pictures = np.array(
-            [crops.cut(self._tiles[tile].picture, each) for tile, each in zip(tiles, maps, strict=True)]
-        )
+        nobody = self._nobody(rng, int(empty.sum()))
+        empty[np.flatnonzero(empty)[len(nobody) :]] = False
+        tiles[empty], centres[empty], heading[empty] = nobody["tile"], nobody["at"], nobody["heading_deg"]
+        pictures, axes = self.cut(tiles, centres, heading, mirrored), crops.crop_axes(heading, mirrored)
 
         lean = np.einsum("nij,ni->nj", axes, labels["lean"])
         answers = _answers(labels, centres, turn, mirrored, backwards)
@@ -73,17 +71,39 @@ class CropSource:
         kinds = np.where(empty, crops.NOBODY, np.where(labels["fallen"], crops.FALLEN, crops.STANDING))
         return Batch(pictures, (told * ~blind[:, None]).astype(np.float32), answers, kinds)
 
-    def _nobody(self, rng: np.random.Generator, tile: int, base_at: np.ndarray) -> tuple[int, np.ndarray, bool]:
-        """A place with no base, often on a decoy or just beside a base. Gives the base back if there is no room."""
-        if self._decoys and rng.random() < 0.4:
-            other, at = self._decoys[rng.integers(len(self._decoys))]
-            return other, at + rng.normal(0, 2.5, 2), True
-        for _ in range(10):
-            other = tile if rng.random() < 0.6 else int(rng.integers(len(self._tiles)))
-            at = base_at + rng.normal(0, 12, 2) if other == tile else rng.uniform(-0.38, 0.38, 2) * TILE_MM
-            if np.all(np.linalg.norm(self._tiles[other].labels["at"] - at, axis=1) > NOBODY_WITHIN_MM):
-                return other, at, True
-        return tile, base_at, False
+    def cut(self, tiles: np.ndarray, centres: np.ndarray, heading_deg: np.ndarray, mirrored: np.ndarray) -> np.ndarray:
+        to_pixels = self._to_pixels[tiles]
+        centres_px = np.einsum("nij,nj->ni", to_pixels[..., :2], centres) + to_pixels[..., 2]
+        maps = crops.crop_maps(centres_px, to_pixels[..., :2] @ crops.crop_axes(heading_deg, mirrored))
+        return np.array([crops.cut(self._tiles[tile].picture, each) for tile, each in zip(tiles, maps, strict=True)])
+
+    def empty_places(self, rng: np.random.Generator, most: int) -> Places:
+        """Places with no base: on a decoy, just beside a base, or anywhere."""
+        places, sort = np.zeros(2 * most, PLACE), rng.random(2 * most)
+        places["tile"] = rng.integers(len(self._tiles), size=len(places))
+        places["at"] = rng.uniform(-0.38, 0.38, (len(places), 2)) * TILE_MM
+        beside = sort > 0.7
+        bases = rng.integers(len(self._labels), size=beside.sum())
+        places["tile"][beside] = self._tile_of_label[bases]
+        places["at"][beside] = self._labels["at"][bases] + rng.normal(0, 12, (len(bases), 2))
+        if len(self._decoys):
+            places[sort < 0.3] = rng.choice(self._decoys, (sort < 0.3).sum())
+        places["at"] += rng.normal(0, 2.5, (len(places), 2))
+        square = 90 * rng.integers(4, size=len(places)) + rng.normal(0, 6, len(places))
+        places["heading_deg"] = np.where(rng.random(len(places)) < 0.6, square, rng.uniform(0, 360, len(places)))
+        return places[self.are_empty(places, NOBODY_WITHIN_MM)][:most]
+
+    def are_empty(self, places: Places, within_mm: float) -> np.ndarray:
+        apart_mm = (np.hypot(*(self._tiles[tile].labels["at"] - at).T) for tile, at, _ in places)
+        return np.array([each.min(initial=np.inf) > within_mm for each in apart_mm], bool)
+
+    def _nobody(self, rng: np.random.Generator, most: int) -> Places:
+        places = self.empty_places(rng, most)
+        chosen = np.flatnonzero(rng.random(len(places)) < FALSE_SHARE_OF_EMPTY * min(len(self.false_bases) / 2000, 1))
+        places[chosen] = rng.choice(self.false_bases, len(chosen))
+        places["at"][chosen] += rng.normal(0, 1.2, (len(chosen), 2))
+        places["heading_deg"][chosen] += rng.normal(0, 5, len(chosen))
+        return places
 
 
 def _answers(

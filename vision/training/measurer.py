@@ -8,11 +8,13 @@ import torch
 
 from vision import crops
 from vision.training.batches import Batch, CropSource
+from vision.training.false_bases import find_false_bases
 from vision.training.measurer_network import MeasurerNetwork
 from vision.training.muon import Muon
 
 BATCH = 192
 CHECKPOINT_EVERY = 1000
+FALSE_BASE_STARTS = 10_000
 
 
 def train_measurer(
@@ -35,6 +37,10 @@ def train_measurer(
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     for step in range(done + 1, steps + 1):
+        if step % CHECKPOINT_EVERY == 1 and step > 1:
+            with halved:
+                found = find_false_bases(network, source, np.random.default_rng([step, 1]), FALSE_BASE_STARTS)
+            source.false_bases = np.concatenate([source.false_bases, found])
         rate = pace * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.75)
         batch = source.batch(np.random.default_rng(step), BATCH)
         pictures, leans, answers, kinds = (torch.from_numpy(array).to(device) for array in vars(batch).values())

@@ -96,5 +96,6 @@ class MeasurerNetwork(nn.Module):
         facing = functional.binary_cross_entropy_with_logits(
             said[:, crops.FACING], truth[:, crops.FACING], reduction="none"
         )
-        extras = 6 * miss[:, crops.LEAN].sum(1) + miss[:, crops.JERSEY].sum(1) / 250 + facing * known[:, crops.FACING]
+        extras = 6 * miss[:, crops.LEAN].sum(1) + miss[:, crops.JERSEY].sum(1) / 250
+        extras = extras + 2 * facing * known[:, crops.FACING]
         return (measures + extras).mean() + 1.5 * functional.cross_entropy(said[:, crops.KIND], kinds)
