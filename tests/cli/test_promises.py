@@ -1,8 +1,11 @@
 import re
 from pathlib import Path
 
+import typer
+
 import skyjudge
 from api.cli import app
+from tests.support.server import running_server
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,6 +23,29 @@ def test_the_commands_are_those_promised():
 def test_the_python_names_are_those_promised():
     assert set(skyjudge.__all__) == promised("Names")
     assert all(callable(getattr(skyjudge, name)) for name in skyjudge.__all__)
+
+
+def surface(folder):
+    """Every flag and route, as a line each."""
+    commands = typer.main.get_command(app).commands
+    flags = ((name, flag) for name, command in commands.items() for one in command.params for flag in one.opts)
+    with running_server(folder) as server:
+        paths = server.get("/openapi.json")["paths"]
+    routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+    return {f"{name} {flag}" for name, flag in flags if flag.startswith("--")} | routes
+
+
+def test_no_flag_or_route_that_was_promised_has_gone(tmp_path):
+    listed = set(Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines())
+    assert len(listed) > 50
+    assert listed - surface(tmp_path) == set()
+
+
+def test_every_test_that_the_manual_names_exists():
+    sources = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
+    named = re.findall(r"`(test_\w+)…?`", (ROOT / "docs" / "traps.md").read_text(encoding="utf-8"))
+    assert len(named) > 40
+    assert [name for name in named if f"def {name}" not in sources] == []
 
 
 def test_every_link_in_the_manual_leads_somewhere():
