@@ -41,6 +41,11 @@ def require_numbers(values: Floats) -> None:
         raise SkyjudgeError("The tracks hold a measurement that is not a number.")
 
 
+def turn_deg(start_deg: float, end_deg: float) -> float:
+    """The shorter way round from one heading to another, counter-clockwise."""
+    return (end_deg - start_deg + 180) % 360 - 180
+
+
 def unit_vectors(angles: Floats) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adjudicator.doubt import stretches
-from adjudicator.geometry import HEADING, Floats, outlines, require_numbers
+from adjudicator.geometry import HEADING, Floats, outlines, require_numbers, turn_deg
 from adjudicator.snapshot import Doubt, Player, Snapshot, Status, Team
 
 Flags = NDArray[np.bool_]
@@ -57,8 +57,8 @@ def at_rest(stills: Sequence[Snapshot]) -> Snapshot:
     return replace(first, players=tuple(_median_pose(seen[player.id]) for player in first.players))
 
 
-def turn_deg(before: Player, after: Player) -> float:
-    return (after.heading_deg - before.heading_deg + 180) % 360 - 180
+def swing_deg(before: Player, after: Player) -> float:
+    return turn_deg(before.heading_deg, after.heading_deg)
 
 
 def shift_mm(before: Player, after: Player) -> float:
@@ -94,7 +94,7 @@ def _median_pose(views: list[Player]) -> Player:
         first,
         x_mm=median(view.x_mm for view in views),
         y_mm=median(view.y_mm for view in views),
-        heading_deg=first.heading_deg + median(turn_deg(first, view) for view in views),
+        heading_deg=first.heading_deg + median(swing_deg(first, view) for view in views),
     )
 
 

@@ -73,9 +73,13 @@ class HandWatch:
         return arms
 
     def _has_left(self, blob: np.ndarray, view: np.ndarray) -> bool:
-        """It is the usual view that has the arm in it, as when a hand was there at the start: the outline is there."""
+        """It is the usual view that has the arm in it, as when a hand was there at the start: there the blob has its
+        outline, and differs more from the field around it."""
+        inside, around = (blob > 0) & self._field, (cv2.dilate(blob, WRIST, iterations=2) > blob) & self._field
+        if not (inside.any() and around.any()):
+            return False
         rim = (cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, NEIGHBOURS) > 0) & self._field
-        now, usually = (
-            cv2.morphologyEx(each, cv2.MORPH_GRADIENT, NEIGHBOURS)[rim].sum(axis=1) for each in (view, self._usual)
-        )
-        return bool(np.count_nonzero(usually > 1.5 * now) > 2 * np.count_nonzero(now > 1.5 * usually) + 0.3 * len(now))
+        views = view, self._usual
+        now, usually = (abs(np.median(each[inside], 0) - np.median(each[around], 0)).sum() for each in views)
+        edges, usual_edges = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, NEIGHBOURS)[rim].sum() for each in views)
+        return bool(now < 0.35 * usually and edges < usual_edges)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
+from adjudicator.geometry import turn_deg
 from calibration.camera import Camera
 from vision import crops
-from vision.angles import turn_deg
 from vision.networks import load_network
 
 MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12

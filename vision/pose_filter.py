@@ -5,7 +5,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-from vision.angles import turn_deg
+from adjudicator.geometry import turn_deg
 
 READING_NOISE = 3.0
 """From squared spreads to variance, allowing for neighbouring frames erring alike."""

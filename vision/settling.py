@@ -8,8 +8,8 @@ from itertools import groupby
 
 import numpy as np
 
+from adjudicator.geometry import turn_deg
 from adjudicator.snapshot import Doubt, Player, Snapshot, Status
-from vision.angles import turn_deg
 from vision.base_models import pooled_sizes
 from vision.sightings import LEG, NUMBER, TrackedSnapshot
 from vision.smoothing import smooth

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from adjudicator.geometry import turn_deg
 from adjudicator.snapshot import Doubt, Player, Status, Team
 from vision import crops
-from vision.angles import turn_deg
 from vision.measurer import Reading
 from vision.pose_filter import Pose, PoseFilter
 from vision.traits import FrontEvidence, Traits

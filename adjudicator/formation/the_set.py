@@ -9,7 +9,7 @@ from adjudicator.play import Play
 from adjudicator.profile import Profile
 from adjudicator.snapshot import Player, Snapshot
 from adjudicator.standing import Man
-from adjudicator.timeline import FLICKER_S, at_rest, find_player, shift_mm, stand_in, turn_deg
+from adjudicator.timeline import FLICKER_S, at_rest, find_player, shift_mm, stand_in, swing_deg
 
 _NUDGE_MM = 2.0
 _NUDGE_DEG = 6.0
@@ -37,7 +37,7 @@ def was_moved(before: Player, after: Player) -> bool:
     """By more than errors and the brush of a sleeve explain."""
     shift_limit_mm = _NUDGE_MM + before.error_mm + after.error_mm
     turn_limit_deg = _NUDGE_DEG + before.heading_error_deg + after.heading_error_deg
-    return shift_mm(before, after) > shift_limit_mm or abs(turn_deg(before, after)) > turn_limit_deg
+    return shift_mm(before, after) > shift_limit_mm or abs(swing_deg(before, after)) > turn_limit_deg
 
 
 def _earlier_sets(stills: Sequence[Snapshot], latest: Snapshot) -> Iterator[Snapshot]:
@@ -83,5 +83,5 @@ def _is_same_formation(earlier: Lineup, formation: Snapshot) -> bool:
 
 
 def _was_turned_away(before: Man, after: Man) -> bool:
-    turned = abs(turn_deg(before.player, after.player)) > _TURNED_AWAY_DEG and before.faces() > max(after.faces(), 0)
+    turned = abs(swing_deg(before.player, after.player)) > _TURNED_AWAY_DEG and before.faces() > max(after.faces(), 0)
     return turned and shift_mm(before.player, after.player) <= 1.5 * before.player.length_mm

@@ -3,12 +3,13 @@
 import pytest
 
 from adjudicator.play import Direction
-from adjudicator.timeline import find_player, shift_mm, turn_deg
+from adjudicator.timeline import find_player, shift_mm, swing_deg
 from api.cli import main
 from skyjudge.formats.tracks import read_tracks
 from skyjudge.review.folder import ReviewFolder
 from skyjudge.review.report import charts
 from skyjudge.review.report.statistics import figures_by_coach
+from skyjudge.review.report.wording import situation
 from tests.support.recordings import SAMPLES
 from tests.support.refereed import referee_a_game
 from tests.support.reviews import rows_of
@@ -39,8 +40,9 @@ def test_the_log_gives_the_plays_and_the_score_and_nothing_is_inferred(out):
 def test_a_return_counts_for_neither_coachs_yards(out):
     coaches = figures_by_coach(ReviewFolder(out).games())
     offense, defense = coaches["coach a"], coaches["coach c"]
-    assert (offense.yards_per_play, offense.turnovers.count, offense.touchdowns.count) == (pytest.approx(5), 1, 0)
-    assert (defense.yards_per_play, defense.tackles.count, defense.touchdowns.count) == (None, 2, 1)
+    assert (offense.yards_per_play, offense.turnovers, offense.touchdowns) == (pytest.approx(5), 1, 0)
+    assert (defense.yards_per_play, defense.tackles, defense.touchdowns) == (None, 2, 1)
+    assert not defense.is_inferred
     assert defense.tackles_by_side.keys() <= {"left", "right"}
     assert defense.tackles_by_side.total() == 1
     # The defense is shown defending the left, so the stop on the 43 lies in the other half.
@@ -52,7 +54,30 @@ def test_speeds_are_those_of_the_tracks(out):
     running = [one for one in read_tracks(SAMPLES / "run" / "tracks.csv.gz") if one.running]
     first, later = (find_player(running[index], 8) for index in (0, 15))
     assert carrier.speed_mm_s == pytest.approx(shift_mm(first, later) * 2, rel=0.15)
-    assert carrier.curve_deg_per_100mm == pytest.approx(100 * turn_deg(first, later) / shift_mm(first, later), rel=0.5)
+    assert carrier.curve_deg_per_100mm == pytest.approx(100 * swing_deg(first, later) / shift_mm(first, later), rel=0.5)
+
+
+def test_paths_end_at_the_whistle_though_the_board_ran_on(out):
+    play = ReviewFolder(out).games()[0].plays[0]
+    tracks = read_tracks(SAMPLES / "run" / "tracks.csv.gz")
+    at_whistle, at_stop = (find_player(tracks[frame], play.carrier) for frame in (play.result.frame, -1))
+    assert shift_mm(at_whistle, at_stop) > 3
+    assert play.carrier_path[-1] == pytest.approx((at_whistle.x_mm / 7.5, at_whistle.y_mm / 420), abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("los_yd", "direction", "to_go_yd", "said"),
+    [
+        (41.3, "right", 4.2, "1st and 4 on own 41.3"),
+        (41.3, "left", 0.3, "1st and 1 on opp. 41.3"),
+        (49.98, "left", 10, "1st and 10 on the 50"),
+        (94.71, "right", 5.3, "1st and goal on opp. 5.3"),
+    ],
+)
+def test_a_situation_says_whose_half_it_is_and_when_it_is_goal_to_go(out, los_yd, direction, to_go_yd, said):
+    play = ReviewFolder(out).games()[0].plays[0]
+    changes = {"los_yd": los_yd, "direction": Direction(direction), "to_go_yd": to_go_yd}
+    assert situation(play.model_copy(update=changes)) == said
 
 
 def test_the_drive_chart_has_each_coach_going_one_way(out):

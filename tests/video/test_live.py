@@ -75,7 +75,6 @@ def test_a_stream_stalls_drops_and_comes_back(camera, tmp_path):
 
     assert camera.connections >= 2
     assert sorted({frame.index for frame in seen}) == [frame.index for frame in seen]
-    assert recorded.has_hole
     assert_recorded(seen, recorded)
 
 
@@ -94,16 +93,15 @@ def test_a_long_stall_is_cured_by_reconnecting(camera):
         wait_until(lambda: camera.connections > 1)
 
 
-def test_a_frozen_feed_is_withheld_until_it_moves(camera, tmp_path):
+def test_a_frozen_feed_is_withheld_until_it_moves(camera):
     with LiveSource(camera.url) as source:
-        recorded = source.record(tmp_path / "play.mp4", read(source, 1)[0].time_s)
+        read(source, 1)
         camera.freeze()
         wait_for_state(source, State.FROZEN)
         drain(source)
         assert source.read(0.2) is None
         camera.resume()
         assert source.read(PATIENCE_S).after_gap
-    assert recorded.has_hole
 
 
 def test_a_still_field_is_not_frozen():
@@ -135,7 +133,6 @@ def test_an_rtsp_camera_is_seen_and_recorded(tmp_path):
         recorded = source.record(tmp_path / "play.mp4", seen[-3].time_s)
         seen += read(source, 5)
         assert source.status.fps == pytest.approx(30, abs=2)
-    assert not recorded.has_hole
     assert_recorded(seen[-8:], recorded)
 
 
@@ -163,7 +160,7 @@ def test_a_recording_started_in_the_past_has_the_frames_seen_live(tmp_path, name
         recorded = source.record(tmp_path / "play.mp4", seen[-1].time_s - 0.6)
     assert seen[-1].index == 49
     assert 20 <= recorded.first_index <= 34
-    assert (recorded.problem, recorded.has_hole) == (None, False)
+    assert recorded.problem is None
     assert_recorded([frame for frame in seen if frame.index >= recorded.first_index], recorded)
     assert seen[-1].size == VideoFile(path).size
 

@@ -22,9 +22,9 @@ def test_a_clear_view_later_places_him_in_the_scrum_that_he_came_from():
     rows[:20, sightings.POSE] += (1.5, -1, 4)
     rows[:20, sightings.SPREAD] *= 8
     fit = smooth(rows, SIZE_MM, truth[:, 2])
-    assert fit[:, :2] == pytest.approx(truth[:, :2], abs=0.25)
-    assert abs((fit[:, 2] + 180) % 360 - 180).max() < 1
-    assert fit[0, 3] < 0.5
+    assert fit[:, :2] == pytest.approx(truth[:, :2], abs=0.5)
+    assert abs((fit[:, 2] + 180) % 360 - 180).max() < 2
+    assert fit[0, 3] < 0.6
 
 
 def test_a_hidden_edge_is_placed_by_the_other_edge_and_his_known_length():

@@ -5,11 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
+from adjudicator.geometry import turn_deg
 from adjudicator.snapshot import Doubt, Status
 from calibration.find import calibrate
 from skyjudge.formats.play_file import read_play_file
 from tests.support.table import Table, at
-from vision.angles import turn_deg
 from vision.hands import HandWatch
 from vision.measurer import Measurer
 from vision.settling import settle

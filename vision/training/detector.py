@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import onnx
 import torch
-from ultralytics import YOLO
+from ultralytics import YOLO, settings
+from ultralytics.utils import USER_CONFIG_DIR
 
 from vision.crops import KEYPOINT_MM, PLAN_MM
 from vision.training.tiles import TILE_MM, Tile
@@ -19,6 +20,10 @@ BOX_MM = 20.0
 NO_WARPING = {"mosaic": 0, "scale": 0.0, "translate": 0.0, "fliplr": 0.0}
 """The size of a base is fixed, and a flip would move the keypoint at twice the heading. Tiles are turned as they
 are written instead."""
+
+settings.update(sync=False, clearml=False, comet=False, dvc=False, mlflow=False, raytune=False, wandb=False)
+# Even offline, ultralytics downloads this font unless a file has its name. Only plots would read it.
+(USER_CONFIG_DIR / "Arial.ttf").touch()
 
 
 def train_detector(tiles: list[Tile], check: list[Tile], epochs: int, folder: Path, start: Path | None = None) -> None:

@@ -120,7 +120,6 @@ class LiveSource:
                 self._state, self._detail = State.ENDED, "The video has ended."
                 return
             if failure and not self._closed.is_set():
-                self._tape.mark_hole()
                 if not self._decoder.freeze.frozen:
                     self._state, self._detail = State.LOST, failure
                 self._closed.wait(_RETRY_S)
@@ -149,8 +148,6 @@ class LiveSource:
                 self._deliver(self._decoder.decode(connection.feed, chunks))
             elif connection.finished:
                 return connection.failure or (None if self._is_file else "The camera closed the connection.")
-            if self._decoder.freeze.frozen:
-                self._tape.mark_hole()
             # Opening has a timeout of its own; this one is for drivers that ignore it, and for frozen feeds.
             patience_s = self._timeout_s * (1 if self._last_frame_s > started_s else 2)
             if not self._is_file and time.monotonic() - max(started_s, self._last_frame_s) > patience_s:

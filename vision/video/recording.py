@@ -29,18 +29,15 @@ _MUXER_OPTIONS = {"movflags": "empty_moov+default_base_moof+frag_every_frame", "
 class Recording:
     """Frame k of the file is live frame `first_index + k`, and its time 0 is live time `start_s`."""
 
-    def __init__(self, path: Path, feed: Feed, first_index: int, preroll: list[Chunk], from_s: float) -> None:
+    def __init__(self, path: Path, feed: Feed, first_index: int, preroll: list[Chunk]) -> None:
         self.path = path
         self.first_index = first_index
         self.start_s = preroll[0].shown / TICKS_PER_S
         self.problem: str | None = None
         """Why the file ends early, as a sentence."""
-        self.has_hole = False
-        """The camera missed frames meanwhile, or was frozen."""
         self.is_open = True
         self._feed = feed
         self._key = preroll[0]
-        self._from_tick = max(from_s * TICKS_PER_S, self._key.shown)
         self._unwritten, self._unread = _Backlog(), _Backlog()
         self._shown: list[int] = []
         for chunk in preroll:
@@ -52,14 +49,12 @@ class Recording:
         if chunk.shown < self._key.shown:
             self.first_index += 1  # Shown before the key frame, and built on frames that the file lacks.
             return
-        self.has_hole |= chunk.after_gap and chunk.shown > self._from_tick
         self._shown.append(chunk.shown)
         self._unwritten.put(chunk)
         self._unread.put(chunk)
 
     def abandon(self, problem: str) -> None:
         self.problem = self.problem or problem
-        self.has_hole = True
         self._end()
 
     def stop(self) -> None:
@@ -89,7 +84,6 @@ class Recording:
             yield frame
         if self._unread.overflowed:
             self._thread.join()
-            self.has_hole |= self.problem is not None
             yield from VideoFile(self.path).frames(following)
 
     def _decode_unread(self) -> Iterator[Frame]:

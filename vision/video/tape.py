@@ -49,13 +49,9 @@ class Tape:
             groups = list(self._groups)
             first = sum(group[0].shown <= round(from_s * TICKS_PER_S) for group in groups[1:])
             preroll = [chunk for group in groups[first:] for chunk in group]
-            recording = Recording(path, self._feed, self.captured - len(preroll), preroll, from_s)
+            recording = Recording(path, self._feed, self.captured - len(preroll), preroll)
             self._recordings = [*self._open_recordings(), recording]
             return recording
-
-    def mark_hole(self) -> None:
-        for recording in self._open_recordings():
-            recording.has_hole = True
 
     def close(self) -> None:
         for recording in self._recordings:

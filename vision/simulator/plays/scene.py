@@ -56,10 +56,6 @@ class Scene:
         coaches = self.cover.seed, self.cover.seed + 1
         self.add(Handling(self.now, self.cover.board, coaches, by_hand, chore_s))
 
-    def rearrange(self, *men: Man) -> None:
-        """Hands pivot, move or stand up these men."""
-        self.handle([Chore(self.man(man.id), man) for man in men])
-
     def set_up(self, layout: Moment) -> None:
         """Four hands clear the field and put down a new layout."""
         old: list[Man | Prop] = [*self.now.men, *self.now.props]
