@@ -4,6 +4,7 @@ A tilted camera foreshortens the field, and how much it does so for a given pers
 its height. One that looks straight down gives nothing away, and the answer is then the spread of ordinary lenses.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from calibration.lens import Floats, Lens
 
 _LENS_SPREAD = 0.42  # of the logarithm of the focal length: 95% of cameras see between 40 and 120 degrees
 _CENTRE_SPREAD = 0.025  # of the optical centre, in half diagonals
+_CROPPED_WIDENING, _CROPPED_ODDS = 10, 0.05  # the optical centre of a cropped picture can lie anywhere in it
 _SKEW_SPREAD = 0.001  # of the printed right angles, in radians
 MEASURED_SHAPE_SPREAD = 0.004
 """Of a board's width over its length, when both were taken with a tape."""
@@ -55,25 +57,36 @@ def estimate_pose(
     faults = _faults(homography, focals_px, centre_px)
     nudges_px = np.eye(2) * _CENTRE_SPREAD * lens.half_diagonal_px
     by_centre = np.stack([_faults(homography, focals_px, centre_px + nudge) - faults for nudge in nudges_px], axis=-1)
-    covariance = by_centre @ by_centre.transpose(0, 2, 1) + np.diag([_SKEW_SPREAD, shape_spread]) ** 2
-    misfit = np.einsum("fi,fij,fj->f", faults, np.linalg.inv(covariance), faults)
-
     positions_mm = _positions_mm(homography, focals_px, centre_px)
-    # Heavy tails: a width that was typed wrongly must not pass for proof of a strange lens.
-    cost = 6 * np.log1p(misfit / 4) + focal.misfit(focals_px)
-    if height:
-        cost += height.misfit(positions_mm[:, 2])
-    belief = np.cumsum(np.exp((cost.min() - cost) / 2))
+    cost = focal.misfit(focals_px) + (height.misfit(positions_mm[:, 2]) if height else 0)
+    whole, cropped = _likelihoods(faults, by_centre, shape_spread) * np.exp((cost.min() - cost) / 2)
+    belief = np.cumsum(whole + cropped)
     best = int(np.searchsorted(belief, belief[-1] / 2))
     x_mm, y_mm, z_mm = map(float, positions_mm[best])
     draws = np.searchsorted(belief, belief[-1] * np.linspace(0.005, 0.995, 100))
-    height_error = float(np.percentile(np.abs(positions_mm[draws, 2] / z_mm - 1), 95))
-    stretch_errors = (
-        np.percentile(np.abs(faults[draws, 1] - faults[best, 1]), 95),
-        2 * np.linalg.norm(by_centre[best, 1]),
+
+    # Each error has a part that comes of the focal length, and a part that comes of the optical centre.
+    spreads = 2 * (_CROPPED_WIDENING if cropped.sum() > whole.sum() else 1)
+    nudged_z_mm = np.array([_positions_mm(homography, focals_px[[best]], centre_px + by)[0, 2] for by in nudges_px])
+    height_error = math.hypot(
+        np.percentile(np.abs(positions_mm[draws, 2] / z_mm - 1), 95),
+        0 if height else spreads * np.linalg.norm(nudged_z_mm / z_mm - 1),
     )
-    stretch = float(np.exp(faults[best, 1]))
-    return Pose((x_mm, y_mm, z_mm), max(height_error, 0.01), stretch, float(np.linalg.norm(stretch_errors)))
+    stretch_error = math.hypot(
+        np.percentile(np.abs(faults[draws, 1] - faults[best, 1]), 95), spreads * np.linalg.norm(by_centre[best, 1])
+    )
+    return Pose((x_mm, y_mm, z_mm), max(height_error, 0.01), float(np.exp(faults[best, 1])), stretch_error)
+
+
+def _likelihoods(faults: Floats, by_centre: Floats, shape_spread: float) -> Floats:
+    """Of each focal length, in two rows: if the picture is whole, and if it was cropped off-centre."""
+    of_centre = by_centre @ by_centre.transpose(0, 2, 1)
+    widenings = np.array([1, _CROPPED_WIDENING])[:, None, None, None]
+    covariances = widenings**2 * of_centre + np.diag([_SKEW_SPREAD, shape_spread]) ** 2
+    misfits = np.einsum("fi,cfij,fj->cf", faults, np.linalg.inv(covariances), faults)
+    volumes = np.sqrt(np.linalg.det(covariances))
+    # Heavy tails: a width that was typed wrongly must not pass for proof of a strange lens.
+    return (1 + misfits / 4) ** -3 * volumes[0] / volumes * [[1], [_CROPPED_ODDS]]
 
 
 def _axes(homography: Floats, focals_px: Floats, centre_px: Floats) -> Floats:
