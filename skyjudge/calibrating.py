@@ -33,12 +33,12 @@ class SetUp:
         refusal = FieldNotFound("No frame could be read.")
         for frame in video.pick({video.index_at(time_s) for time_s in _TRIED_AT_S}):
             try:
-                return self._calibrate(frame.picture), frame
+                return self.calibrate(frame.picture), frame
             except FieldNotFound as error:
                 refusal = error
         raise FieldNotFound(f"{video.path}: {refusal}")
 
-    def _calibrate(self, picture: np.ndarray) -> Calibration:
+    def calibrate(self, picture: np.ndarray) -> Calibration:
         board, height_mm, lens = self.board, self.camera_height_mm, self.lens
         if self.corners_px is None:
             return calibrate(picture, board, camera_height_mm=height_mm, lens=lens)

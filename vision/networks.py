@@ -1,18 +1,23 @@
 """Loading the two networks. Only ONNX is ever loaded: unlike a PyTorch file, it cannot run code."""
 
+import json
 import os
 from functools import cache
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import numpy as np  # noqa: E402
 import onnxruntime  # noqa: E402
 
 from calibration.errors import SkyjudgeError  # noqa: E402
+from vision.crops import CROP_SIZE, EDGES  # noqa: E402
 
 SHIPPED = Path(__file__).with_name("models")
 FOLDER_VARIABLE = "SKYJUDGE_MODEL"
-LOCAL_PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider", "CPUExecutionProvider")
+LOCAL_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
+PROBE_KEY = "probe"
+_PROBE_TOLERANCE_MM = 0.2
 
 
 def model_folder() -> Path:
@@ -34,4 +39,15 @@ def load_network(path: Path, answers: int) -> onnxruntime.InferenceSession:
         raise SkyjudgeError(f"The network {path} is missing or is not an ONNX file.") from error
     if session.get_outputs()[0].shape[1:2] != [answers]:
         raise SkyjudgeError(f"The network {path} was not made for this version of skyjudge.")
+    at_export = session.get_modelmeta().custom_metadata_map.get(PROBE_KEY)
+    if at_export and not np.allclose(probe(session), json.loads(at_export), atol=_PROBE_TOLERANCE_MM):
+        raise SkyjudgeError(f"The network {path} gives wrong answers on this processor. Try a newer onnxruntime.")
     return session
+
+
+def probe(measurer: onnxruntime.InferenceSession) -> list[float]:
+    """The edges that it reads in a drawn crop. 8-bit sums overflow on some processors, and nothing else shows that."""
+    picture = np.full((1, *CROP_SIZE[::-1], 3), 60, np.uint8)
+    picture[:, 12:35, 14:52], picture[:, 17:30, 26:38] = 230, (20, 20, 160)
+    answers = measurer.run(None, {"crops": picture, "leans": np.array([[0, 0, 1]], np.float32)})[0]
+    return answers[0, EDGES].tolist()

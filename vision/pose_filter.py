@@ -22,12 +22,15 @@ class PoseFilter:
         """`spread` is a reading's: of the front, rear, left and right edges, the heading and the nose."""
         self._place, self.heading_deg = complex(*pose[:2]), pose[2]
         self._variance, self._velocity = _noise(spread), 0j
-        self._travel = deque([(time_s, 0j)])
+        self._travel = deque([(time_s, 0j, 0.0)])
+        """Times, with the sums of odometry's steps and of their variances."""
         self.edge_spread_mm, self.heading_spread_deg = sum(spread[:4]) / 4, spread[4]
 
     @property
     def moving(self) -> bool:
-        return abs(self._travel[-1][1] - self._travel[0][1]) > STILL_MM
+        """A change of focus shifts his picture too, but then it aligns badly."""
+        (_, start, variance_then), (_, end, variance_now) = self._travel[0], self._travel[-1]
+        return abs(end - start) > max(STILL_MM, 1.5 * math.sqrt(variance_now - variance_then))
 
     def pose(self, later_s: float = 0.0) -> Pose:
         place = self._place + self._velocity * min(later_s, LONGEST_COAST_S)
@@ -40,7 +43,8 @@ class PoseFilter:
         self.heading_deg += step[2]
         self._variance = [old + more for old, more in zip(self._variance, variance, strict=True)]
         self._velocity += 0.7 * (stride / elapsed_s - self._velocity)
-        self._travel.append((time_s, self._travel[-1][1] + stride))
+        _, travelled, slip = self._travel[-1]
+        self._travel.append((time_s, travelled + stride, slip + (variance[0] + variance[1]) / 2))
         while time_s - self._travel[1][0] >= MOTION_WINDOW_S:
             self._travel.popleft()
         return (stride / self._forward).real

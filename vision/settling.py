@@ -126,8 +126,8 @@ def _smooth(path: Path, sightings: dict[int, np.ndarray]) -> None:
             continue
         men, rows = [path[index] for index in indices], np.array([sightings[index] for index in indices])
         fits = smooth(rows, np.array([men[0].length_mm, men[0].width_mm]), np.array([man.heading_deg for man in men]))
-        for index, man, (x_mm, y_mm, heading_deg, *spreads) in zip(indices, men, fits.tolist(), strict=True):
-            edges, turn = bounds(*spreads, man.length_mm)
+        for index, man, (x_mm, y_mm, heading_deg, spread, swing) in zip(indices, men, fits.tolist(), strict=True):
+            edges, turn = bounds(spread, swing, man.length_mm)
             fitted = replace(man, x_mm=x_mm, y_mm=y_mm, heading_deg=heading_deg, error_mm=edges, heading_error_deg=turn)
             # While the board rests he is not read again.
             while index in path and _is_sized(path[index]) and (path[index] is man or index not in sightings):

@@ -13,7 +13,6 @@ FRESH_VIEW_MM = 2.0
 """A reading errs like the one before, until he has moved about this far."""
 SAME_VIEW_WEIGHT = 0.1
 SIZE_SPREAD_MM = 0.12
-SLIP_SCALE = 1.0
 OUTLIER_SIGMAS = 3.0
 ROUNDS = 3
 
@@ -23,7 +22,7 @@ def smooth(rows: np.ndarray, sizes_mm: np.ndarray, headings_deg: np.ndarray) -> 
 
     Gives for each his x, y and heading, and the spreads of his edges and of his heading.
     """
-    travel, slip = rows[:, column.TRAVEL], np.diff(rows[:, column.SLIP], axis=0) * SLIP_SCALE + 1e-6
+    travel, slip = rows[:, column.TRAVEL], np.diff(rows[:, column.SLIP], axis=0) + 1e-6
     moved_mm = np.linalg.norm(np.diff(travel[:, :2], axis=0, prepend=travel[:1, :2]), axis=1)
     news = np.minimum(SAME_VIEW_WEIGHT + moved_mm / FRESH_VIEW_MM, 1)
     places, edge_spreads = _places(rows, sizes_mm, news, slip[:, 0])
@@ -48,9 +47,9 @@ def _places(
     for _ in range(ROUNDS):
         weights = news[:, None] * trust / spreads**2
         bands = _chain(np.repeat(hold / slip, 2), 2)
-        bands[0] += np.vecdot(weights[..., None], normals**2, axis=1).ravel()
+        bands[0] += np.einsum("ne,nei->ni", weights, normals**2).ravel()
         bands[1, ::2] = np.vecdot(weights, normals.prod(axis=2))
-        pulls = np.vecdot((weights * said_mm)[..., None], normals, axis=1)
+        pulls = np.einsum("ne,nei->ni", weights * said_mm, normals)
         offsets = solveh_banded(bands, pulls.ravel(), lower=True).reshape(-1, 2)
         trust = _trust((np.vecdot(normals, offsets[:, None]) - said_mm) / spreads)
         hold = _trust(np.linalg.norm(np.diff(offsets, axis=0), axis=1) / np.sqrt(slip))

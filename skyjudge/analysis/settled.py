@@ -9,9 +9,9 @@ from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from vision.settling import settle
 
-SHORTEST_PIECE, LONGEST_PIECE = 900, 2400
+SHORTEST_PIECE, LONGEST_PIECE = 900, 1200
 """In frames. A video shorter than the first is settled whole."""
-MAX_JUDGED_RUNS, MAX_JUDGED_FRAMES = 8, 6000
+MAX_JUDGED_RUNS, MAX_JUDGED_FRAMES = 8, 3600
 
 _QUIET_FRAMES = 60
 _THINNING_STEP = 15

@@ -16,6 +16,7 @@ from adjudicator.ruling import Judgement
 from adjudicator.snapshot import Snapshot
 from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
+from skyjudge.disk import written_whole
 from skyjudge.formats.play_file import parse_play, play_to_json
 from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.formats.tracks import read_tracks, write_tracks
@@ -23,7 +24,6 @@ from skyjudge.live.entries import BadField
 from skyjudge.live.evidence import NOT_SEEN, Evidence
 from skyjudge.live.views import PlayDetail, PlaySummary, PlayView, Ring
 from skyjudge.store import NotFound, PlayFile, Store
-from skyjudge.store.plays import written_whole
 from vision.video.file import VideoFile
 from vision.video.scrubber import Scrubber
 

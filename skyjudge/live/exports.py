@@ -11,11 +11,11 @@ from calibration.errors import SkyjudgeError
 from calibration.presets import ASSUMED_620
 from skyjudge.analysis.dispute import dispute_clip, dispute_sheet
 from skyjudge.analysis.judged import JudgedPlay
+from skyjudge.disk import written_whole
 from skyjudge.live.archive import Archive
 from skyjudge.live.entries import BadField
 from skyjudge.live.evidence import Evidence
 from skyjudge.store import PlayFile
-from skyjudge.store.plays import written_whole
 from vision.video.writer import cut_clip
 
 _VIDEO_WIDTH_PX = 1920

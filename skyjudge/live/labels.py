@@ -2,10 +2,10 @@
 
 import json
 
+from skyjudge.disk import written_whole
 from skyjudge.live.archive import Archive
 from skyjudge.live.entries import BadField, Labels
 from skyjudge.live.views import SavedLabels
-from skyjudge.store.plays import written_whole
 from vision.video.pictures import write_picture
 
 _VERSION = 1

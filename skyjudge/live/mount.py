@@ -1,5 +1,6 @@
 """What is known of a table before the camera looks: it is saved, and the lines are found afresh at every start."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
@@ -8,10 +9,10 @@ from pydantic import Field
 
 from adjudicator.ruling import Point
 from calibration.board import Board
-from calibration.find import calibrate, calibrate_from_corners
 from calibration.lens import LensProfile
 from calibration.presets import PRESETS, board_from_measures, parse_length_mm
 from calibration.result import Calibration
+from skyjudge.calibrating import SetUp
 from skyjudge.live.entries import BadField, Calibrate, blaming
 
 _LOWEST_MM, _HIGHEST_MM = 200, 6000
@@ -27,13 +28,8 @@ class Mount:
     """Given at each start and not saved, since it belongs to one camera at one setting."""
 
     def calibrate(self, picture: np.ndarray) -> Calibration:
-        if self.corners_px is None:
-            return calibrate(picture, self.board, camera_height_mm=self.camera_height_mm, lens=self.lens)
-        corners_px = np.array(self.corners_px)
-        with blaming("corners_px"):
-            return calibrate_from_corners(
-                picture, corners_px, self.board, camera_height_mm=self.camera_height_mm, lens=self.lens
-            )
+        with blaming("corners_px") if self.corners_px else nullcontext():
+            return SetUp(self.board, self.camera_height_mm, self.corners_px, self.lens).calibrate(picture)
 
     def changed_by(self, entry: Calibrate) -> Self:
         mount = replace(self, corners_px=entry.corners_px)

@@ -21,6 +21,7 @@ from skyjudge.live.views import Advice, CalibrationView, CameraView, Choice, Fau
 from skyjudge.live.watcher import Fix, Sight, Watcher
 from skyjudge.store import DiskFull, NotFound, Store
 from vision.video.cameras import list_cameras
+from vision.video.flicker import PICTURES_NEEDED, WIDTH_PX, flicker_advice
 from vision.video.live import State
 
 SAMPLE = "sample"
@@ -156,6 +157,9 @@ class Rig:
     def setup_view(self, profiles: Mapping[str, Profile]) -> SetupView:
         camera, fix, sight = self.camera_view(), self.fix, self.sight
         advice = advise(sight.frame.picture, fix.calibration, camera.fps or None) if fix and sight else []
+        frames = list(self.watcher.recent) if self.watcher and advice else []
+        if len(frames) == PICTURES_NEEDED and len({frame.size for frame in frames}) == 1:
+            advice.append(flicker_advice([frame.small(WIDTH_PX) for frame in frames]))
         return SetupView(
             table=self._table,
             camera=camera,

@@ -4,6 +4,7 @@ import itertools
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,6 +17,7 @@ from calibration.result import Calibration
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.live.mount import Mount
 from skyjudge.live.sources import Source, follows_gap
+from vision.video.flicker import PICTURES_NEEDED
 from vision.video.frame import Frame
 from vision.video.live import LiveFrame
 
@@ -74,6 +76,7 @@ class Watcher:
         """Set while the measuring of a play is behind, to leave it more of the processor."""
         self._glimpse = b""
         self.looked = 0
+        self.recent: deque[Frame] = deque(maxlen=PICTURES_NEEDED)
         self._mount = mount
         self._on_sight = on_sight
         self._tracking: Tracking | None = None
@@ -123,6 +126,7 @@ class Watcher:
             while newer := self.source.read(0):
                 frame, after_gap = newer, after_gap or follows_gap(newer)
             self.looked += 1
+            self.recent.append(frame.unconverted())
             self._on_sight(self, self._look(frame, after_gap))
             interval_s = _SPARING_INTERVAL_S if self.is_sparing and isinstance(frame, LiveFrame) else _INTERVAL_S
             time.sleep(max(0.0, began_s + interval_s - time.monotonic()))

@@ -39,12 +39,7 @@ def with_the_focus_pulled(frame):
     return cv2.GaussianBlur(frame.picture, (0, 0), blur_px) if blur_px > 0.3 else frame.picture, frame.time_s
 
 
-TAKEN_FOR_A_RUN = pytest.mark.xfail(strict=True, raises=AssertionError, reason="The blur is taken for a run.")
-
-
-@pytest.mark.parametrize(
-    "filmed", [in_slow_motion, in_flicker, pytest.param(with_the_focus_pulled, marks=TAKEN_FOR_A_RUN)]
-)
+@pytest.mark.parametrize("filmed", [in_slow_motion, in_flicker, with_the_focus_pulled])
 def test_the_same_things_happen_in_the_same_order(sample, judged, tmp_path, filmed):
     with VideoWriter(tmp_path / "clip.mp4", judged.video.fps, crf=14, preset="ultrafast") as writer:
         for frame in judged.video.frames(FIRST):

@@ -35,6 +35,8 @@ def test_a_stream_is_set_up_saved_and_followed_through_a_stall_and_a_drop(stills
             setup = server.put("/api/setup/calibration", {"length": "75 cm", "width": "420", "corners_px": corners_px})
             assert setup["calibration"]["board"]["scale_error"] == 0
             assert {"accuracy", "focus", "glare"} <= {advice["topic"] for advice in setup["advice"]}
+            server.wait_for(lambda table: table["camera"]["captured"] - table["camera"]["skipped"] > 9)
+            assert "flicker" in {advice["topic"] for advice in server.get("/api/setup")["advice"]}
             in_a_row = [[10, 10], [20, 10], [30, 10], [40, 10]]
             assert (
                 server.http.put("/api/setup/calibration", json={"corners_px": in_a_row}).json()["field"] == "corners_px"

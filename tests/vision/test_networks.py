@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from calibration.errors import SkyjudgeError
-from vision.networks import SHIPPED
+from vision.crops import ANSWERS
+from vision.networks import PROBE_KEY, SHIPPED, load_network
 from vision.tracker import Tracker
 
 
@@ -18,6 +19,15 @@ def test_a_network_with_another_layout_is_refused(table, tmp_path):
     shutil.copy(SHIPPED / "measurer.onnx", tmp_path / "detector.onnx")
     with pytest.raises(SkyjudgeError, match="not made for this version"):
         Tracker(table.calibration, tmp_path)
+
+
+def test_a_measurer_that_answers_otherwise_than_when_it_was_made_is_refused(tmp_path):
+    shipped = load_network(SHIPPED / "measurer.onnx", ANSWERS)
+    noted = shipped.get_modelmeta().custom_metadata_map[PROBE_KEY].encode()
+    altered = (SHIPPED / "measurer.onnx").read_bytes().replace(noted, b"[2" + noted[2:])
+    (tmp_path / "measurer.onnx").write_bytes(altered)
+    with pytest.raises(SkyjudgeError, match="wrong answers on this processor"):
+        load_network(tmp_path / "measurer.onnx", ANSWERS)
 
 
 def test_refereeing_imports_neither_torch_nor_ultralytics():

@@ -1,5 +1,6 @@
 """The trained measuring network as ONNX, with its inner convolutions in 8 bits: that halves its cost."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
+from onnxruntime import InferenceSession
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
 
+from vision.networks import PROBE_KEY, probe
 from vision.training.batches import CropSource
 from vision.training.measurer_network import MeasurerNetwork
 
@@ -51,3 +54,6 @@ def export_measurer(network: MeasurerNetwork, source: CropSource, path: Path) ->
             nodes_to_quantize=inner,
             extra_options={"CalibMovingAverage": True},
         )
+    exported = onnx.load(path)
+    onnx.helper.set_model_props(exported, {PROBE_KEY: json.dumps(probe(InferenceSession(path)))})
+    onnx.save(exported, path)

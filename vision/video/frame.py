@@ -28,6 +28,10 @@ class Frame:
             self._picture = self._converter.to_bgr(self._decoded, self.size)
         return self._picture
 
+    def unconverted(self) -> "Frame":
+        """The same frame, to keep without its large picture."""
+        return Frame(self.index, self.time_s, self._decoded, self._converter)
+
     def small(self, width_px: int) -> np.ndarray:
         """A picture of the caller's own, at most this wide, made without converting the whole frame."""
         width, height = self.size
