@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from calibration.finish import pixel_mm
-from calibration.marks import ACROSS, Cuts, yard_px
+from calibration.cuts import ACROSS, Cuts
 from calibration.result import Calibration
 from calibration.sampling import Picture, Plane, brightness, grid, sample
+from calibration.scale import pixel_mm, yard_px
 
 _COARSEST_PIXEL_MM = 1.1
 _BASE_ERROR_PX = 1.3  # 95% error of a base's place, in round figures; the manual has the measured ones

@@ -4,13 +4,15 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from calibration.camera import Camera
 from calibration.errors import SkyjudgeError
 from calibration.finish import Known, finish
-from calibration.fit import camera_through, fit_to_lines
+from calibration.fit import Fit, camera_through, fit_to_lines
 from calibration.lens import Floats, Lens
-from calibration.marks import line_contrasts, yard_px
+from calibration.marks import line_contrasts
 from calibration.result import Calibration
 from calibration.sampling import Plane
+from calibration.scale import yard_px
 
 _BENDS = np.arange(-0.4, 0.1, 0.025)
 _REACH_YD = 1.2
@@ -51,13 +53,18 @@ def fit_from_corners(light: Plane, corners_px: Floats, known: Known) -> Calibrat
         # Lines stand out most through the lens that straightens them.
         reach_px = _REACH_YD * yard_px(cameras[0], known.board)
         camera = cameras[np.argmax([line_contrasts(light, each, known.board, reach_px).mean() for each in cameras])]
-        for paint in (light, -light):
-            for yards_apart in (5, 10):
-                fit = fit_to_lines(paint, camera, known.board, yards_apart, _REACH_YD, known.lens)
-                if fit:
-                    return finish(fit.camera, fit.error_px, known, paint)
+        # The flanks of a dark line pass for light lines, so both are tried and the closer fit is taken.
+        fits = [(fit, paint) for paint in (light, -light) if (fit := _snap(paint, camera, known))]
+        if fits:
+            fit, paint = min(fits, key=lambda each: each[0].error_px)
+            return finish(fit.camera, fit.error_px, known, paint)
 
     lens = known.lens or Lens.centred(size)
     camera = camera_through(known.board, orient_corners(lens.straighten(corners_px)), lens)
     error_px = lens.half_diagonal_px * (_TAP_ERROR if known.lens else _UNSEEN_BEND_ERROR)
     return finish(camera, error_px, known, None)
+
+
+def _snap(paint: Plane, camera: Camera, known: Known) -> Fit | None:
+    fits = (fit_to_lines(paint, camera, known.board, yards_apart, _REACH_YD, known.lens) for yards_apart in (5, 10))
+    return next(filter(None, fits), None)

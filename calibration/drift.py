@@ -7,11 +7,11 @@ import numpy as np
 
 from calibration.errors import FieldNotFound
 from calibration.find import find_field
-from calibration.finish import pixel_mm
 from calibration.gauge import Gauge
 from calibration.pose import MEASURED_SHAPE_SPREAD, Measured, estimate_pose
 from calibration.result import Calibration
 from calibration.sampling import Picture
+from calibration.scale import pixel_mm
 
 TOLERANCE_MM = 0.5
 """Above the shake of a running board."""
@@ -59,7 +59,7 @@ class DriftWatch:
         self._episode = _Episode()
 
     def update(self, picture_bgr: Picture) -> Drift:
-        """Takes a few milliseconds, except on a frame in which the field is searched for."""
+        """Takes a few milliseconds, but as long as a calibration on a frame in which the field is searched for."""
         same_size = picture_bgr.shape[1::-1] == self._calibration.camera.picture_size
         measured_mm = self._gauge.shift_mm(picture_bgr) if same_size else None
         shift_mm = OUT_OF_REACH_MM if measured_mm is None else measured_mm

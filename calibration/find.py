@@ -13,12 +13,11 @@ from calibration.finish import Known, finish
 from calibration.fit import Fit, camera_through, fit_to_lines
 from calibration.ladder import find_ladders
 from calibration.lens import Lens, LensProfile
-from calibration.marks import in_light
 from calibration.outline import Outline, find_outline
 from calibration.presets import ASSUMED_620
 from calibration.result import Calibration
 from calibration.ridges import find_ridges
-from calibration.sampling import Picture, Plane, brightness
+from calibration.sampling import Picture, Plane, brightness, in_light
 
 SMALLEST_PICTURE_PX, LARGEST_PICTURE_PX = 240, 16_000
 _SEARCH_SIZES_PX = (1280, 720, 2200)  # the usual field; thick or blurred lines; a small field in a large picture

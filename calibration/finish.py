@@ -10,7 +10,8 @@ from calibration.lens import Lens, LensProfile
 from calibration.markings import measure_end_zone_yd, measure_hash_marks_mm
 from calibration.pose import MEASURED_SHAPE_SPREAD, UNKNOWN_SHAPE_SPREAD, Measured, Pose, estimate_pose
 from calibration.result import Calibration
-from calibration.sampling import Plane, grid
+from calibration.sampling import Plane
+from calibration.scale import pixel_mm
 
 _TAPE_ERROR = 0.02  # nobody knows just where in a camera its lens is
 _SUSPECT_STRETCH = 0.02
@@ -57,12 +58,6 @@ def finish(camera: Camera, error_px: float, known: Known, paint: Plane | None) -
     error_mm = error_px * pixel_mm(camera, board)
     method = "corners" if paint is None else "lines"
     return Calibration(camera, board, error_px, error_mm, pose.height_error, method, tuple(notes))
-
-
-def pixel_mm(camera: Camera, board: Board) -> float:
-    """The size of a pixel on the coarser parts of the field."""
-    places_mm = grid(np.linspace(0, board.length_mm, 5), np.linspace(0, board.width_mm, 3))
-    return float(np.percentile(camera.mm_per_px(places_mm), 75))
 
 
 def _pose(camera: Camera, known: Known, shape_spread: float) -> Pose:

@@ -7,9 +7,11 @@ import numpy as np
 
 from calibration.board import Board
 from calibration.camera import Camera, transform
+from calibration.cuts import ACROSS, ALONG
 from calibration.lens import Floats, Lens
-from calibration.marks import ACROSS, ALONG, Marks, line_contrasts, measure_marks, yard_px
+from calibration.marks import Marks, line_contrasts, measure_marks
 from calibration.sampling import Mask, Plane, grid
+from calibration.scale import yard_px
 
 _FREE_LENS_SPREAD = np.array([0.03, 0.03, 0.3, 0.1])  # centre u and v in half diagonals, k1, k2
 _KNOWN_LENS_SPREAD = np.array([0.005, 0.005, 0.01, 0.01])

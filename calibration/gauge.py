@@ -7,10 +7,11 @@ that it covers. A bump is what moves the rest together.
 
 import numpy as np
 
+from calibration.cuts import ACROSS, ALONG, cut_pixels, line_directions
 from calibration.lens import Floats
-from calibration.marks import ACROSS, ALONG, cut_pixels, in_light, line_directions, yard_px
 from calibration.result import Calibration
-from calibration.sampling import Mask, Picture, grid, peak_positions, sample
+from calibration.sampling import Mask, Picture, grid, in_light, peak_positions, sample
+from calibration.scale import yard_px
 
 _STATIONS = 12  # cuts on each 10-yard line
 _FEWEST_CUTS = 16

@@ -5,8 +5,8 @@ from scipy import ndimage
 
 from calibration.board import Board
 from calibration.camera import Camera
-from calibration.marks import yard_px
 from calibration.sampling import Plane, grid, peak_positions, sample
+from calibration.scale import yard_px
 
 _SHALLOWEST_YD, _DEEPEST_YD = 3.0, 16.0
 

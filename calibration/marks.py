@@ -9,15 +9,12 @@ from scipy.optimize import least_squares
 
 from calibration.board import Board
 from calibration.camera import Camera
+from calibration.cuts import ACROSS, ALONG, STEP_PX, Cuts
 from calibration.lens import Floats
-from calibration.sampling import Mask, Plane, grid, peak_positions, sample
+from calibration.sampling import Mask, Plane, grid
+from calibration.scale import yard_px
 
-ALONG, ACROSS = 0, 1
-"""The axis that a mark measures: a yard line fixes x, a sideline y."""
-
-_STEP_PX = 0.5
 _STATIONS_PER_YARD_LINE = 48
-_GAMMA = 1.8  # lenses blur light, at a gamma of 2.2; scaling and compression blur grey levels, at 1
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,11 @@ class Marks:
     clear: Mask
     """False where the line was hidden or out of the picture."""
 
+    @classmethod
+    def along(cls, cuts: Cuts, offsets_px: Floats, clear: Mask) -> "Marks":
+        px = cuts.centres_px + offsets_px[:, None] * cuts.normals
+        return cls(px, cuts.places_mm, np.full(len(px), cuts.axis), cuts.px_per_mm, clear & cuts.shown)
+
     def __getitem__(self, chosen: Mask) -> "Marks":
         return Marks(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
@@ -42,76 +44,6 @@ class Marks:
     def misses_px(self, camera: Camera) -> Floats:
         rows = np.arange(len(self.px))
         return (camera.locate(self.px) - self.places_mm)[rows, self.axis] * self.px_per_mm
-
-
-@dataclass(frozen=True)
-class Cuts:
-    """Short cuts through the picture, square to a printed line and centred where it is expected."""
-
-    places_mm: Floats
-    axis: int
-    centres_px: Floats
-    normals: Floats
-    px_per_mm: Floats
-    offsets_px: Floats
-    profiles: Plane
-    shown: Mask
-
-    @classmethod
-    def take(
-        cls, paint: Plane, camera: Camera, places_mm: Floats, axis: int, sign: int, reach_px: float, breadth_mm: float
-    ) -> "Cuts":
-        """They run the way of `sign` on `axis`. Each is averaged over `breadth_mm` of the line, against noise."""
-        centres = camera.project(places_mm)
-        normals, px_per_mm, along_px = line_directions(camera, places_mm, axis)
-        offsets = cut_offsets_px(reach_px)
-        px = cut_pixels(centres, sign * normals, offsets, breadth_mm * along_px)
-        profiles = sample(paint, px).mean(axis=1)
-        return cls(
-            places_mm, axis, centres, sign * normals, px_per_mm, offsets, profiles, camera.lens.shows(centres, 1)
-        )
-
-    def peaks(self, response: np.ndarray, reach_px: float) -> tuple[Floats, Floats]:
-        """The offset and the height of each cut's strongest response within reach."""
-        within = np.abs(self.offsets_px) <= reach_px
-        offsets_px = self.offsets_px[within][0] + peak_positions(response[:, within]) * _STEP_PX
-        return offsets_px, response[:, within].max(axis=1)
-
-    def marks(self, offsets_px: Floats, clear: Mask) -> Marks:
-        px = self.centres_px + offsets_px[:, None] * self.normals
-        return Marks(px, self.places_mm, np.full(len(px), self.axis), self.px_per_mm, clear & self.shown)
-
-    def typical_profile(self, offsets_px: Floats) -> Floats:
-        """The median of the profiles, each centred on its own offset."""
-        columns = (self.offsets_px + offsets_px[:, None] - self.offsets_px[0]) / _STEP_PX
-        rows = np.broadcast_to(np.arange(len(columns))[:, None], columns.shape)
-        centred = sample(self.profiles, np.stack([columns, rows], axis=-1))
-        return np.median(centred[self.shown] if self.shown.any() else centred, axis=0)
-
-
-def line_directions(camera: Camera, places_mm: Floats, axis: int) -> tuple[Floats, Floats, Floats]:
-    """For lines through these places: the unit normal, pixels to the millimetre along it, and a millimetre of line."""
-    centres = camera.project(places_mm)
-    forward, along = (camera.project(places_mm + np.eye(2)[way]) - centres for way in (axis, 1 - axis))
-    normals = along[:, ::-1] * [-1, 1] / np.linalg.norm(along, axis=1, keepdims=True)
-    px_per_mm = (forward * normals).sum(axis=1)
-    return normals * np.sign(px_per_mm)[:, None], np.abs(px_per_mm), along
-
-
-def cut_offsets_px(reach_px: float) -> Floats:
-    steps = np.ceil(reach_px / _STEP_PX)
-    return np.arange(-steps, steps + 1) * _STEP_PX
-
-
-def cut_pixels(centres_px: Floats, normals: Floats, offsets_px: Floats, breadths_px: Floats) -> Floats:
-    """Five strands side by side for each cut, with shape [cuts, strands, offsets, 2]."""
-    strands_px = centres_px[:, None] + np.linspace(-0.5, 0.5, 5)[:, None] * breadths_px[:, None]
-    return strands_px[:, :, None] + offsets_px[:, None] * normals[:, None, None]
-
-
-def in_light(grey: Plane) -> Plane:
-    """Grey levels as amounts of light, in which a blurred edge is halfway up where the sharp one was."""
-    return (255 * (grey / 255) ** _GAMMA).astype(np.float32)
 
 
 def line_contrasts(paint: Plane, camera: Camera, board: Board, reach_px: float) -> Floats:
@@ -137,19 +69,13 @@ def _cut_yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[
     return Cuts.take(paint, camera, grid(xs, ys).reshape(-1, 2), ALONG, 1, reach_px, 0.7 * (ys[1] - ys[0]))
 
 
-def yard_px(camera: Camera, board: Board) -> float:
-    """A yard's mean length in the picture."""
-    ends = camera.project([(0, board.width_mm / 2), (board.length_mm, board.width_mm / 2)])
-    return float(np.linalg.norm(ends[1] - ends[0])) / 100
-
-
 def _yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Marks:
     room_px = max(0.6 * yard_px(camera, board), 4.0)
     cuts = _cut_yard_lines(paint, camera, board, yards, reach_px + room_px)
     rough_px, _ = cuts.peaks(_ridge(cuts.profiles, max(room_px / 5, 1.0)), reach_px)
     typical = cuts.typical_profile(rough_px)
     above_half = typical > (typical.max() + typical[[0, -1]].mean()) / 2
-    spread_px = max(above_half.sum() * _STEP_PX / 2.35, 0.7)
+    spread_px = max(above_half.sum() * STEP_PX / 2.35, 0.7)
 
     # Stripes and end zones differ on the two sides of a line, which would pull its peak to the brighter one.
     from_line_px = cuts.offsets_px - rough_px[:, None]
@@ -157,7 +83,7 @@ def _yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int]
     level = cuts.profiles - (after - before)[:, None] * special.ndtr(from_line_px / spread_px)
     response = np.where(np.abs(from_line_px) < spread_px + 1, _ridge(level, spread_px), 0)
     offsets_px, strength = cuts.peaks(response, reach_px + 1)
-    return cuts.marks(offsets_px, _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px))
+    return Marks.along(cuts, offsets_px, _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px))
 
 
 def _sideline(paint: Plane, camera: Camera, board: Board, y_mm: float, outward: int, reach_px: float) -> Marks:
@@ -166,11 +92,12 @@ def _sideline(paint: Plane, camera: Camera, board: Board, y_mm: float, outward: 
     places_mm = np.column_stack([xs, np.full_like(xs, y_mm)])
     cuts = Cuts.take(paint, camera, places_mm, ACROSS, outward, reach_px + 8, 0.16 * board.yard_mm)
     blur_px = max(yard_px(camera, board) / 22, 0.6)
-    slopes = ndimage.gaussian_filter1d(cuts.profiles, blur_px / _STEP_PX, order=1, mode="nearest")
+    slopes = ndimage.gaussian_filter1d(cuts.profiles, blur_px / STEP_PX, order=1, mode="nearest")
     rising, falling = cuts.peaks(slopes, reach_px), cuts.peaks(-slopes, reach_px)
     sign, (offsets_px, strength) = (1, rising) if np.median(rising[1]) > 0.4 * np.median(falling[1]) else (-1, falling)
-    clear = _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px - _STEP_PX)
-    return cuts.marks(offsets_px + _thin_line_bias_px(cuts.offsets_px, sign * cuts.typical_profile(offsets_px)), clear)
+    clear = _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px - STEP_PX)
+    bias_px = _thin_line_bias_px(cuts.offsets_px, sign * cuts.typical_profile(offsets_px))
+    return Marks.along(cuts, offsets_px + bias_px, clear)
 
 
 def _thin_line_bias_px(offsets_px: Floats, profile: Floats) -> float:
@@ -195,7 +122,7 @@ def _thin_line_bias_px(offsets_px: Floats, profile: Floats) -> float:
 
 def _ridge(profiles: np.ndarray, spread_px: float) -> np.ndarray:
     centred = profiles - profiles.mean(axis=1, keepdims=True)
-    return -ndimage.gaussian_filter1d(centred, spread_px / _STEP_PX, order=2, mode="nearest")
+    return -ndimage.gaussian_filter1d(centred, spread_px / STEP_PX, order=2, mode="nearest")
 
 
 def _mean_near(profiles: Plane, offsets_px: Floats, offset_px: float) -> Floats:

@@ -1,4 +1,4 @@
-"""Reading a picture between its pixels."""
+"""Reading a picture: its brightness, and its values between pixels."""
 
 import cv2
 import numpy as np
@@ -10,10 +10,17 @@ Picture = NDArray[np.uint8]
 Plane = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
+_GAMMA = 1.8  # lenses blur light, at a gamma of 2.2; scaling and compression blur grey levels, at 1
+
 
 def brightness(picture_bgr: Picture) -> Plane:
     """Luma: video keeps it at full resolution, and colour at half."""
     return cv2.cvtColor(picture_bgr, cv2.COLOR_BGR2GRAY).astype(np.float32)
+
+
+def in_light(grey: Plane) -> Plane:
+    """Grey levels as amounts of light, in which a blurred edge is halfway up where the sharp one was."""
+    return (255 * (grey / 255) ** _GAMMA).astype(np.float32)
 
 
 def sample(picture: NDArray, px: Floats) -> Plane:

@@ -129,10 +129,12 @@ def test_a_picture_with_no_field_is_refused(picture):
         calibrate(picture)
 
 
-def test_rough_corners_in_any_order_snap_to_the_lines():
-    optics = CAMERAS["wide"]
+@pytest.mark.parametrize(
+    ("cover", "optics"), [(Print(), CAMERAS["wide"]), (COVERS["dark lines on a pale cover"], camera(tilt_deg=4))]
+)
+def test_rough_corners_in_any_order_snap_to_the_lines(cover, optics):
     rough_px = optics.project(np.array(BOARD.corners_mm)) + [(3, -2), (-3, 3), (2, 3), (-2, -3)]
-    found = calibrate_from_corners(Print().picture(optics), rough_px[[2, 0, 3, 1]], BOARD)
+    found = calibrate_from_corners(cover.picture(optics), rough_px[[2, 0, 3, 1]], BOARD)
     assert found.method == "lines"
     assert_found(found, optics)
 
