@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from adjudicator.game.actions import Accept, Action, AnyOutcome, Outcome, Override, Propose, Undo, Void
@@ -107,12 +108,8 @@ class Game:
         return replace(self, _logged=_Link(event, self._state_at(in_force), self._logged), _in_force=in_force)
 
     def events(self, after_seq: int = 0) -> list[Event]:
-        newer = []
-        for link in _newest_first(self._logged):
-            if link.event.seq <= after_seq:
-                break
-            newer.append(link.event)
-        return newer[::-1]
+        newer = takewhile(lambda link: link.event.seq > after_seq, _newest_first(self._logged))
+        return [link.event for link in newer][::-1]
 
     def event_at(self, seq: int) -> Event:
         require(1 <= seq <= self.seq, f"This game has no event {seq}.")

@@ -6,20 +6,19 @@ from adjudicator.game.lineups import INCHES_YD
 from adjudicator.game.log import Game
 from adjudicator.game.reducer import end_play
 from adjudicator.game.state import State
-from adjudicator.game.terms import Phase, Step
+from adjudicator.game.terms import BEFORE_THE_CALL, Phase, Step
 from adjudicator.play import Call, Play
 from adjudicator.ruling import Kind, Result, Verdict
 from calibration.board import Board
 
 _KICK_CALLS = {Phase.KICKOFF: Call.KICKOFF, Phase.ONSIDE: Call.ONSIDE, Phase.PUNT: Call.PUNT}
-_WITH_THE_QB = {Step.QB_CALLED, Step.ONE_STOP, Step.KEEP, Step.PITCH, Step.PASS, Step.THROW}
-_AFTER_HIS_PASS = {Step.CATCH, Step.DEFENSE_PIVOTS, Step.INTERCEPTION}
+_NOT_OF_THE_QB = {None, *BEFORE_THE_CALL, Step.RB_CALLED}
 _AT_A_SPOT = {Kind.TACKLE, Kind.SACK, Kind.OUT_OF_BOUNDS, Kind.DOWN, Kind.CATCH, Kind.INTERCEPTION, Kind.RECOVERY}
 
 
 def play_for(state: State, board: Board) -> Play:
     """The next play as far as the game knows it. The carrier and the stops are the referee's to add."""
-    call = _KICK_CALLS.get(state.phase, Call.QB if state.step in _WITH_THE_QB | _AFTER_HIS_PASS else Call.RB)
+    call = _KICK_CALLS.get(state.phase, Call.RB if state.step in _NOT_OF_THE_QB else Call.QB)
     return Play(board, state.los_yd, state.direction, state.to_go_yd, call)
 
 

@@ -40,8 +40,10 @@ class GameView:
     dark: Coach
     light: Coach
     line_to_gain_yd: float | None
+    ruling: str | None
+    """The camera's ruling, less the spot where `next_situation` gives that."""
     proposal: str | None
-    """The camera's ruling and where it would leave the game."""
+    """That ruling and where it would leave the game."""
     next_state: State | None
     """The state if that ruling is accepted."""
     next_situation: str | None
@@ -65,6 +67,7 @@ def view(game: Game, now_s: float) -> GameView:
     proposals = [clock.then for clock in (step_clock, game_clock) if clock and clock.left_s == 0]
     if plays_left == 0:
         proposals.append(_if_allowed(end_of_period(state, context), state, context))
+    ruling, next_situation = _ruling(game, next_state), _next_situation(game, next_state) if next_state else None
     return GameView(
         seq=game.seq,
         setup=game.setup,
@@ -77,9 +80,10 @@ def view(game: Game, now_s: float) -> GameView:
         dark=state.dark,
         light=state.dark.other,
         line_to_gain_yd=state.line_to_gain_yd if state.phase in DOWNS | {Phase.TWO_POINT} else None,
-        proposal=_proposal(game, next_state),
+        ruling=ruling,
+        proposal=_proposal(state, ruling, next_situation),
         next_state=next_state,
-        next_situation=_next_situation(game, next_state) if next_state else None,
+        next_situation=next_situation,
         instruction=step.instruction if step else None,
         switch=_switch(state, step),
         game_clock=game_clock,
@@ -90,17 +94,19 @@ def view(game: Game, now_s: float) -> GameView:
     )
 
 
-def _proposal(game: Game, next_state: State | None) -> str | None:
+def _ruling(game: Game, next_state: State | None) -> str | None:
     pending = game.state.pending
     if pending is None:
         return None
     ruling = pending.text or (words.describe(pending.outcome, game.setup) if pending.outcome else "No call")
-    if next_state is None:
+    gives_the_spot = next_state and next_state.phase in (Phase.SCRIMMAGE, Phase.FUMBLE) and not next_state.overtime
+    return _SPOT_SENTENCE.sub("", ruling) if gives_the_spot else ruling
+
+
+def _proposal(state: State, ruling: str | None, then: str | None) -> str | None:
+    if not (state.pending and ruling and then):
         return ruling
-    if next_state.phase in (Phase.SCRIMMAGE, Phase.FUMBLE) and not next_state.overtime:
-        ruling = _SPOT_SENTENCE.sub("", ruling)
-    then = _next_situation(game, next_state)
-    return words.sentences(ruling, then if pending.sure else f"If so: {then}")
+    return words.sentences(ruling, then if state.pending.sure else f"If so: {then}")
 
 
 def _next_situation(game: Game, next_state: State) -> str:

@@ -23,6 +23,7 @@ def test_a_ruling_changes_nothing_until_it_is_accepted():
     game = drive_from(35.5, TACKLE)
     assert series(game) == ("home", 35.5, 1, 10)
     assert view(game, 0).proposal == "The linebacker tackles him. Ball on the 41.3, 2nd and 4"
+    assert view(game, 0).ruling == "The linebacker tackles him."
     accepted = game.after(Accept())
     assert series(accepted) == ("home", 41.3, 2, 4.2)
     assert (accepted.state, accepted.event.supersedes) == (view(game, 0).next_state, game.seq)
