@@ -64,7 +64,8 @@ class Desk:
         if game.state.phase in RUNS and is_before_snap and not self._rig.faults():
             play = self._base()
             play = pending.taps.in_view(play, []) if pending else play
-            self.lineup.check(play, game.profile, is_audible=game.state.step in _AFTER_SET)
+            is_kicked = pending is not None and play.call is Call.ONSIDE  # Pivots toward the ball are counted too.
+            self.lineup.check(play, game.profile, is_audible=is_kicked or game.state.step in _AFTER_SET)
         else:
             self.lineup.formation = None
         self._board.show_formation(self.lineup.formation)
