@@ -15,6 +15,12 @@ from calibration.errors import SkyjudgeError
 _BYTES_FOR_A_WORKER = 10**9
 _CONNECT_WAIT_S = 10
 _LOOPBACK = "127.0.0.1"
+_LOCAL_SETTINGS = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+    # Dask's own value hands every freed picture back to the system, and fresh pages make the work a fifth slower.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+}
 
 
 @dataclass(frozen=True)
@@ -97,10 +103,8 @@ def _local_cluster(count: int) -> Iterator[Any]:
     import dask
     from distributed import Client, LocalCluster
 
-    # The HTTP server that Dask always starts has nothing to serve here, and its sampling profiler takes CPU.
-    settings = {"distributed.scheduler.http.routes": [], "distributed.worker.profile.enabled": False}
     with (
-        dask.config.set(settings),
+        dask.config.set(_LOCAL_SETTINGS),
         LocalCluster(
             n_workers=count,
             threads_per_worker=1,

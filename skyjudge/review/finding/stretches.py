@@ -1,5 +1,6 @@
 """The unit of work: a minute or so of one video, searched for plays whose tracks and clips are then stored."""
 
+import gc
 import math
 from functools import lru_cache
 from pathlib import Path
@@ -51,6 +52,8 @@ def search_stretch(folder: ReviewFolder, source: Source, number: int, profile: P
             write_tracks(play_folder / PlayFile.TRACKS, snapshots)
             write_clip(video, found.frames, play_folder)
             plays.append(found)
+        gc.collect()  # Closed decoders keep their pictures in cycles, which Python is slow to look for.
+    gc.collect()
     unseen = sum(start <= frame < stop for frame in footage.stirs.unseen_frames)
     refusal = None if footage.field.calibration else footage.field.refusal
     save(folder.stretch(source.id, number), Stretch(plays=plays, unseen_s=unseen * SKIM_S, refusal=refusal))
