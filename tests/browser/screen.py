@@ -74,21 +74,19 @@ class Screen:
 
     def wait_for_sample(self, waiting):
         """Until the sample game holds for the referee, with its frame on the screen. Returns what it asks for."""
-        sample = self._sample_holding(waiting)
+        table = self.server.wait_for(lambda table: table["sample"]["waiting"] == waiting, _PLAY_PATIENCE_S)
+        self.wait_for_picture()
+        return table["sample"]
+
+    def wait_for_picture(self):
+        """Until the last frame of a camera that is holding is on the screen."""
         self.page.evaluate(_FRAME_SHOWN, self.server.live.rig.sight.frame.index)
-        return sample
 
     def show_clip(self, words):
         """Goes to the sample play whose title has these words."""
         self.press("Sample plays")
         self.dialog.get_by_role("button", name=words).first.click()
         expect(self.dialog).to_have_count(0)
-
-    def finish_sample_play(self):
-        """Answers whatever else the sample's play asks at its stops, until there is a ruling."""
-        while self._sample_holding("stop", "decision")["waiting"] == "stop":
-            with self.page.expect_response("**/api/play/stops"):
-                self.press("Do it for me")
 
     def press_accept(self):
         """Takes the camera's ruling, whether it was sure or too close to call."""
@@ -97,6 +95,3 @@ class Screen:
     def drawing(self):
         """The canvas as it is once the next frame has been painted."""
         return self.page.evaluate(_DRAWING)
-
-    def _sample_holding(self, *waiting):
-        return self.server.wait_for(lambda table: table["sample"]["waiting"] in waiting, _PLAY_PATIENCE_S)["sample"]

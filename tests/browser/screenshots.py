@@ -60,12 +60,18 @@ def a_stick_pass(screen, folder):
 
 
 def the_set_up(screen, folder):
+    screen.show_clip("kickoff")
+    screen.wait_for_sample("carrier")
     screen.press("Menu", "Camera and board")
     expect(screen.page.get_by_text("Lines found")).to_be_visible()
     save(screen.page, folder / "setup.png")
 
 
 def the_scoreboard(screen, folder):
+    screen.server.act("ball_down", spot_yd=68)
+    screen.server.act("ball_down", spot_yd=61.5)
+    screen.server.act("correct", home_score=10, away_score=7)
+    screen.server.act("no_gain")
     screen.page.set_viewport_size(TELEVISION)
     save(Screen(screen.page, screen.server, "/scoreboard").page, folder / "scoreboard.png")
 
@@ -77,6 +83,7 @@ def main(folder):
         chromium() as browser,
         watched_page(browser) as page,
     ):
+        server.post("/api/games", {"setup": {"home": "Hawks", "away": "Miners"}})
         screen = Screen(page, server)
         for scene in (a_run, a_formation_fault, a_stick_pass, the_set_up, the_scoreboard):
             scene(screen, folder)

@@ -46,6 +46,16 @@ def test_from_the_coin_toss_to_a_confirmed_result(page, server):
     expect(screen.button("New game")).to_be_visible()
 
 
+def test_a_new_game_takes_another_leagues_rules_and_its_own_length(page, server):
+    screen = Screen(page, server)
+    screen.press("Coaches and rules")
+    screen.dialog.get_by_label("Rules", exact=True).select_option("beltsville")
+    screen.submit("Start the game", Minutes_in_a_period=12)
+    expect(page.locator(".period")).to_have_text("1st quarter12:00")
+    screen.press("Menu", "New game")
+    expect(screen.dialog.get_by_label("Rules", exact=True)).to_have_value("beltsville")
+
+
 def test_a_correction_sends_only_what_changed_and_a_refusal_keeps_the_form(page, server):
     server.act("start_at", los_yd=41.337)
     screen = Screen(page, server)

@@ -1,10 +1,11 @@
-"""Setting up on a network camera, losing it, and correcting outlines on its picture."""
+"""Setting up on a network camera, bumping and losing it, and correcting outlines on its picture."""
 
 import json
 import math
 import re
 from itertools import islice
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -19,8 +20,12 @@ CORNERS_PX = [mark["px"] for mark in LANDMARKS if mark["yard"] in (0, 100)]
 
 
 @pytest.fixture
-def camera():
-    still = [frame.picture for frame in islice(VideoFile(CLIP / "clip.mp4").frames(), 20)]
+def still():
+    return [frame.picture for frame in islice(VideoFile(CLIP / "clip.mp4").frames(), 20)]
+
+
+@pytest.fixture
+def camera(still):
     with MjpegServer(still, fps=5) as streaming:
         yield streaming
 
@@ -30,7 +35,7 @@ def corner_error_px(server):
     return max(min(math.dist(true, corner) for corner in found) for true in CORNERS_PX)
 
 
-def test_set_up_then_the_camera_is_lost_and_comes_back(camera, page, serve):
+def test_set_up_then_the_camera_is_bumped_and_lost_and_comes_back(still, camera, page, serve):
     page.expected_errors.append("/api/setup/calibration")
     server = serve()
     screen = Screen(page, server)
@@ -41,7 +46,10 @@ def test_set_up_then_the_camera_is_lost_and_comes_back(camera, page, serve):
     expect(page.get_by_text("1280 × 720")).to_be_visible()
     expect(page.get_by_text("Lines found")).to_be_visible()
 
+    screen.press("Done", "Menu", "Camera and board")
+    expect(page.get_by_label("Board", exact=True)).to_have_value("620")
     page.get_by_label("Board", exact=True).select_option(label="My own measures (most exact)")
+    expect(page.get_by_label("Goal line to goal line")).to_be_empty()
     page.get_by_label("Goal line to goal line").fill("long")
     page.get_by_label("Between the sidelines").fill("42 cm")
     screen.press("Find the lines")
@@ -62,6 +70,14 @@ def test_set_up_then_the_camera_is_lost_and_comes_back(camera, page, serve):
     sent = answer.value.request.post_data_json["corners_px"]
     assert min(math.dist((u + 3, v), corner) for corner in sent) < 2
     screen.press("Done")
+
+    server.act("start_at", los_yd=35)
+    camera.show([np.roll(picture, 2 + 2 * (index % 2), axis=1) for index, picture in enumerate(still)])
+    expect(page.locator(".notices")).to_contain_text("has moved: calls wait")
+    expect(screen.prompt).to_contain_text("Calls wait")
+    camera.show([np.roll(picture, 4, axis=1) for picture in still])
+    expect(page.locator(".notices")).to_contain_text("the field was found again")
+    expect(screen.prompt).not_to_contain_text("Calls wait")
 
     camera.drop()
     expect(page.locator(".curtain")).to_be_visible()

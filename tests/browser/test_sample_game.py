@@ -52,6 +52,10 @@ def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_und
     check_the_evidence(page, screen)
     check_the_ruler(page, screen)
     check_the_exports(page, screen)
+    screen.press("Under other rules")
+    screen.dialog.get_by_label("Rules", exact=True).select_option("beltsville")
+    expect(screen.dialog.get_by_role("status")).to_contain_text("no tackle", ignore_case=True)
+    screen.press("Close")
 
     screen.press("Override", "Out of bounds")
     screen.submit("Override", Yard_line=38, Reason="Stepped out <b>first</b>")
@@ -64,8 +68,11 @@ def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_und
     expect(screen.situation).to_have_text("Ball on the 35, 1st and 10")
     screen.press("Replay")
     check_a_correction(page, screen)
+    screen.press("Live")
+    expect(screen.prompt).to_contain_text("The referee decides")
+    expect(screen.prompt.get_by_role("button", name="Enter result")).to_be_visible()
     screen.press("Void")
-    expect(screen.button("Override")).to_have_count(0)
+    expect(screen.prompt).not_to_contain_text("The referee decides")
     assert state_of(screen)["los_yd"] == 35
 
 
@@ -127,7 +134,7 @@ def test_an_offside_man_is_marked_with_how_far_to_move_him(screen):
     screen.show_clip("offside")
     screen.wait_for_sample("next")
     expect(screen.prompt).to_contain_text(re.compile(r"Formation fault.*is offside"))
-    move_mm = float(re.search(r"Move the ringed man ([\d.]+) mm", screen.prompt.inner_text())[1])
+    move_mm = float(re.search(r"move the ringed man ([\d.]+) mm", screen.prompt.inner_text())[1])
     assert 5 <= move_mm <= 9
     plain = screen.drawing()
     screen.press("Margins")
@@ -136,24 +143,6 @@ def test_an_offside_man_is_marked_with_how_far_to_move_him(screen):
     screen.press("Go on")
     screen.wait_for_sample("carrier")
     expect(screen.prompt).not_to_contain_text("Formation fault")
-
-
-def test_a_stick_pass(screen):
-    stop = json.loads((SAMPLE_FOLDER / "stick_pass" / "play.json").read_text())["stops"][0]
-    screen.show_clip("stick pass")
-    screen.tap(screen.wait_for_sample("carrier")["tap_px"])
-    screen.wait_for_sample("stop")
-    screen.press("Throw")
-    expect(screen.prompt).to_contain_text("Tap the receiver")
-    screen.tap(stop["carrier"]["px"])
-    expect(screen.prompt).not_to_contain_text("Tap the receiver")
-    screen.finish_sample_play()
-
-    play_id = state_of(screen)["pending"]["play_id"]
-    screen.press("Replay")
-    expect(screen.page.get_by_role("button", name=re.compile("^Catch"))).to_be_visible()
-    assert screen.server.get(f"/api/plays/{play_id}")["play"]["stops"][0]["outcome"] == "throw"
-    accept_at_true_spot(screen, "stick_pass")
 
 
 def test_a_field_goal(screen):
@@ -170,10 +159,10 @@ def test_a_field_goal(screen):
 
 def test_a_kickoff_return(screen):
     screen.show_clip("kickoff")
-    returner_px = screen.wait_for_sample("carrier")["tap_px"]
+    screen.wait_for_sample("carrier")
     expect(screen.situation).to_contain_text("Kickoff by")
     kicker = state_of(screen)["possession"]
-    screen.tap(returner_px)
+    screen.press("Do it for me")
     screen.wait_for_sample("stop")
     screen.press("Return")
     screen.wait_for_sample("decision")

@@ -18,7 +18,7 @@ class MjpegServer:
         self.mode = "send"
         self.connections = 0
         self.closed = threading.Event()
-        self._jpegs = itertools.cycle([encode_picture(picture, quality=92) for picture in pictures])
+        self.show(pictures)
         self._jpeg = next(self._jpegs)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.camera = self
@@ -35,6 +35,9 @@ class MjpegServer:
         self.closed.set()
         self._server.shutdown()
         self._server.server_close()
+
+    def show(self, pictures):
+        self._jpegs = itertools.cycle([encode_picture(picture, quality=92) for picture in pictures])
 
     def stall(self):
         """Keeps connections open, and says nothing."""

@@ -3,6 +3,7 @@
 import { field, numberField, selectField } from "../parts/controls.js";
 import { openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
+import { PLAYS } from "../parts/phases.js";
 import { minutesAndSeconds } from "../parts/words.js";
 import { act, link } from "../session.js";
 import { coachOptions, roundingField, spotFields, spotFrom } from "./fields.js";
@@ -11,7 +12,7 @@ const DIRECTIONS = [
   ["right", "To the right"],
   ["left", "To the left"],
 ];
-const PLAYS = [
+const PLAY_NAMES = [
   ["scrimmage", "Run or pass"],
   ["kickoff", "Kickoff"],
   ["onside", "Onside kick"],
@@ -29,7 +30,7 @@ const WHOLE = { step: 1, min: 0, inputmode: "numeric" };
 
 export function openCorrections() {
   const { game } = link.table;
-  const hasBall = PLAYS.some(([play]) => play === game.state.phase) && !game.state.pending;
+  const hasBall = PLAYS.includes(game.state.phase) && !game.state.pending;
   const fields = [hasBall && ballFields(game.state), coachFields(game), timeFields(game)];
   const form = openForm("Correct the game", fields, "Correct", (values) => {
     // Only what was changed is sent: a clock that has run on meanwhile must not be set back.
@@ -56,7 +57,7 @@ function ballFields(state) {
       ".columns",
       numberField("Down", "down", state.down, { ...WHOLE, min: 1 }),
       numberField("Yards to go", "to_go_yd", Number(state.to_go_yd.toFixed(2))),
-      selectField("Next play", "play", PLAYS, state.phase),
+      selectField("Next play", "play", PLAY_NAMES, state.phase),
     ),
     h(
       ".columns",

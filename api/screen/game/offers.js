@@ -12,12 +12,6 @@ export function offersIn(group) {
   return link.table.game.offers.filter((offer) => offer.group === group);
 }
 
-/** The book's outcome once a clock has run out. */
-export function timeIsUp() {
-  const { expired, step_clock: stepClock, game_clock: gameClock } = link.table.game;
-  return expired ?? [stepClock, gameClock].find((clock) => clock?.then && link.secondsLeft(clock) === 0)?.then;
-}
-
 export function offerButton(offer, { words = offer.label, ...options } = {}) {
   const { seq } = link.table.game;
   // The second tap of a double tap would land on whatever button came next.
@@ -36,19 +30,27 @@ export function openOffers(title, offers) {
   );
 }
 
+export function offersButton(title, group, options) {
+  return offersIn(group).length > 0 && button(title, () => openOffers(title, offersIn(group)), options);
+}
+
 /** For a play that has no ruling yet, of which the game knows nothing. */
 export function voidButton() {
   return offerButton({ label: "Void the play", action: { type: "void" }, needs: [] }, { key: "V" });
 }
 
-/** What can be done with the camera's ruling. */
+/** What can be done with the camera's ruling. Where it made no call there is nothing to accept or override. */
 export function decisionButtons() {
   const find = (type) => link.table.game.offers.find(({ action }) => action.type === type);
   const [accept, voiding] = [find("accept"), find("void")];
   return [
     voiding && offerButton(voiding, { words: "Void", key: "V" }),
-    button("Override", () => openOffers("Override: what happened?", offersIn("outcome")), { key: "O" }),
-    accept && offerButton(accept, { look: "primary", icon: "good", key: "Enter" }),
+    accept
+      ? [
+          button("Override", () => openOffers("Override: what happened?", offersIn("outcome")), { key: "O" }),
+          offerButton(accept, { look: "primary", icon: "good", key: "Enter" }),
+        ]
+      : offersButton("Enter result", "outcome", { look: "primary", icon: "edit", key: "Enter" }),
   ];
 }
 

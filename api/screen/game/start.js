@@ -1,6 +1,6 @@
 // Starting a game: the coaches and the rules, then the coin toss.
 
-import { field, selectField, tickField } from "../parts/controls.js";
+import { field, numberField, selectField, tickField } from "../parts/controls.js";
 import { openDialog, openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
 import { get, post } from "../parts/http.js";
@@ -17,7 +17,7 @@ export async function openNewGame() {
   const { rules } = await get("/api/setup");
   const { setup, seq, state, rules: current } = link.table.game;
   const name = (label, key) => field(label, key, { value: setup[key], required: true, maxlength: 60 });
-  const usual = rules.find(({ title }) => title.startsWith(current))?.value;
+  const usual = rules.find(({ title }) => title === current)?.value;
   const fields = [
     seq > 0 &&
       state.phase !== "confirmed" &&
@@ -38,18 +38,25 @@ export async function openNewGame() {
       ),
       roundingField(setup.spot_rounding_yd),
     ),
+    numberField("Minutes in a period", "minutes", setup.period_minutes, {
+      required: false,
+      min: 0,
+      max: 240,
+      placeholder: "As the rules have it; 0 for untimed",
+    }),
     tickField("Extra points are automatic", "automatic", setup.automatic_extra_points),
   ];
   openForm(
     "New game",
     fields,
     "Start the game",
-    async ({ rules: chosen, automatic, spot_rounding_yd: rounding, ...named }) => {
+    async ({ rules: chosen, automatic, minutes, spot_rounding_yd: rounding, ...named }) => {
       const agreed = {
         ...named,
         table: setup.table,
         automatic_extra_points: Boolean(automatic),
         spot_rounding_yd: Number(rounding),
+        period_minutes: minutes === "" ? null : Number(minutes),
       };
       link.takeAnswer(await post("/api/games", { setup: agreed, rules: chosen }));
       goLive();

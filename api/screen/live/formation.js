@@ -1,6 +1,6 @@
 // The formation check: in words, and marked on the picture.
 
-import { millimetres, titleOf } from "../parts/words.js";
+import { decimal, millimetres, titleOf } from "../parts/words.js";
 import { centreOf } from "../picture/bases.js";
 import { directionFrom } from "../picture/points.js";
 import { drawRings } from "../picture/marks.js";
@@ -11,31 +11,42 @@ const ARROW_MM = [20, 42];
 const LINE_CHECKS = ["offside", "over_line"];
 
 /** Faults first, then what is too close to call. Nothing is a fault while hands are still moving men. */
-export function troubles(formation) {
+function troubles(formation) {
   if (formation?.verdict === "setting_up") return [];
-  const withVerdict = (wanted) =>
-    formation?.rulings.filter(({ kind, verdict }) => verdict === wanted && kind !== "pivot") ?? [];
+  const withVerdict = (wanted) => formation?.rulings.filter(({ verdict }) => verdict === wanted) ?? [];
   return [...withVerdict("yes"), ...withVerdict("too_close")];
 }
 
-export function formationPrompt(formation) {
+/** A fault takes over the prompt's headline. A doubt is common, and leaves it to the thing to do next. */
+export function withFormation(prompt, formation) {
   const [first, ...others] = troubles(formation);
-  const fault = first.verdict === "yes";
-  const move =
-    first.move_mm && `${fault ? "Move" : "To be sure, move"} the ringed man ${moveWords(first)} along the arrow.`;
-  const also = others.length > 0 && `Also: ${[...new Set(others.map(kindWords))].join(", ").toLowerCase()}.`;
+  if (!first) return prompt;
+  const move = first.move_mm && `move the ringed man ${moveWords(first)}`;
+  const kinds = new Set(others.map(({ kind }) => titleOf(kind).toLowerCase()));
+  const also = kinds.size > 0 && `Check also: ${[...kinds].join(", ")}.`;
+  if (first.verdict !== "yes") {
+    const advice = [move && `To be sure, ${move}.`, also].filter(Boolean).join(" ");
+    return { ...prompt, tone: "doubt", status: "Formation too close to call", detail: first.text, advice };
+  }
   return {
-    tone: fault ? "bad" : "doubt",
-    status: fault ? "Formation fault" : "Formation too close to call",
-    headline: first.text,
-    detail: [move, also].filter(Boolean).join(" "),
+    ...prompt,
+    tone: first.flag ? "doubt" : "bad",
+    status: first.flag ? "Flag" : "Formation fault",
+    headline: [kindWords(first), move].filter(Boolean).join(": "),
+    detail: [first.text, also],
+    advice: `${prompt.headline}.`,
   };
 }
 
 export function drawTroubles(pen, men, formation) {
-  const marked = troubles(formation).map((ruling) => ({ ruling, man: men.find(({ id }) => id === ruling.players[0]) }));
+  // A fault names first the man to be moved. A flag is about all whom it names.
+  const marked = troubles(formation).flatMap((ruling) =>
+    ruling.players
+      .slice(0, ruling.flag ? Infinity : 1)
+      .map((id) => ({ ruling, man: men.find((man) => man.id === id) })),
+  );
   for (const { ruling, man } of marked.filter(({ man }) => man).slice(0, MOST_MARKED)) {
-    const style = ruling.verdict === "yes" ? { ink: INKS.bad } : { ink: INKS.doubt, dash: [4, 6] };
+    const style = isFault(ruling) ? { ink: INKS.bad } : { ink: INKS.doubt, dash: [4, 6] };
     const words = kindWords(ruling).toUpperCase();
     drawRings(pen, [{ man, ...style, words: !ruling.move_mm && words }]);
     if (!ruling.move_mm) continue;
@@ -49,6 +60,8 @@ export function drawTroubles(pen, men, formation) {
 
 /** The coaches' view: how much room each man has before he is offside or over the line. */
 export function drawMargins(pen, men, formation, losMm) {
+  // With the unit on every label, those of the linemen would cover the backs.
+  pen.tag([6, 6], "Room to spare, in mm", INKS.good, { away: [1, 1], size: 14, solid: false });
   for (const { kind, players, verdict, margin_mm: marginMm } of formation.rulings) {
     const man = men.find(({ id }) => id === players[0]);
     if (!LINE_CHECKS.includes(kind) || !man || marginMm === null) continue;
@@ -56,10 +69,14 @@ export function drawMargins(pen, men, formation, losMm) {
     const behind = [man.x_mm + Math.sign(man.x_mm - losMm) * (man.length_mm / 2), man.y_mm];
     const away = [Math.sign(pen.at(behind)[0] - pen.at(centreOf(man))[0]), 0];
     const [sign, ink] = { no: ["", INKS.good], too_close: ["? ", INKS.doubt], yes: ["! ", INKS.bad] }[verdict];
-    const words = sign + millimetres(-marginMm, Math.abs(marginMm) < 10 ? 1 : 0);
+    const words = sign + decimal(-marginMm, Math.abs(marginMm) < 10 ? 1 : 0);
     // A label that made way for another would stand beside the wrong man.
     pen.tag(pen.at(behind), words, ink, { away, size: 14, solid: verdict !== "no", dodges: false });
   }
+}
+
+function isFault({ verdict, flag }) {
+  return verdict === "yes" && !flag;
 }
 
 function kindWords({ kind, verdict }) {

@@ -1,26 +1,32 @@
 // What is drawn over the live picture. Every position comes from the picture's own header.
 
+import { KICKOFFS, PLAYS, SNAPS } from "../parts/phases.js";
 import { yardLine } from "../parts/words.js";
 import { centreOf, fromCentre } from "../picture/bases.js";
 import { drawBall, drawBase, drawLines, drawRoles } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
 import { link } from "../session.js";
 import { drawMargins, drawTroubles } from "./formation.js";
-import { KICKS, SNAPS, taps } from "./taps.js";
+import { rulingWaits } from "./ruling.js";
+import { taps } from "./taps.js";
 
 /** `margins` is the coaches' view. It is each device's own choice, so a second tablet can face the coaches. */
 export const shown = { margins: false };
+
+const BORDER_MM = 5;
 
 export function drawLive(pen, picture, table) {
   const { play, formation, game, sample } = table;
   // While the board is bumped, the lines would be drawn where the field no longer is.
   if (table.calibration.state !== "steady") return;
   const men = picture.players;
-  drawGameLines(pen, table);
+  // A place that is asked for, such as a marker's, may lie beside the field.
+  if (!taps.question?.onPlace) dimTheTable(pen);
   for (const man of men) drawBase(pen, man);
+  drawGameLines(pen, table);
   if (play) drawRoles(pen, men, play.rings);
   if (play?.ball_mm && !("carrier" in play.rings)) drawBall(pen, play.ball_mm);
-  if (play?.stop && !game.state.pending?.outcome) drawStop(pen, men, play);
+  if (play?.stop && (taps.question || !rulingWaits(table))) drawStop(pen, men, play);
   if (formation && !game.state.pending && (!play || play.phase === "set")) {
     drawTroubles(pen, men, formation);
     if (shown.margins) drawMargins(pen, men, formation, game.state.los_yd * pen.projection.yardMm);
@@ -29,23 +35,29 @@ export function drawLive(pen, picture, table) {
   if (mayTap && sample?.tap_px) drawHint(pen, pen.stage.toPoint(sample.tap_px));
 }
 
-function drawGameLines(pen, { game, guide, neutral_zone_yd: zoneYd }) {
+function dimTheTable(pen) {
+  const corners = pen.projection.fieldCornersMm(BORDER_MM);
+  pen.veil(corners.flatMap((corner, index) => pen.line(corners.at(index - 1), corner)));
+}
+
+function drawGameLines(pen, table) {
+  const { game, guide, neutral_zone_yd: zoneYd } = table;
   const { yardMm } = pen.projection;
   const { phase, los_yd: losYd, direction } = game.state;
-  if (game.next_state && guide) {
+  if (rulingWaits(table) && game.next_state && guide) {
     pen.stroke(pen.across(losYd * yardMm), `${INKS.scrimmage}90`, { width: 1 });
     const names = [guide.los_mm, guide.gain_mm].map(
       (xMm, index) => `${index ? "TO GAIN" : "BALL MARKER"} ${yardLine(xMm / yardMm)}`,
     );
-    return drawLines(pen, { losMm: guide.los_mm, gainMm: guide.gain_mm, names });
+    const clearOfMm = table.play?.judgement?.result.point_mm;
+    return drawLines(pen, { losMm: guide.los_mm, gainMm: guide.gain_mm, names, clearOfMm });
   }
-  if (![...SNAPS, ...KICKS, "field_goal", "extra_point"].includes(phase)) return;
-  const kickoff = phase === "kickoff" || phase === "onside";
+  if (!PLAYS.includes(phase)) return;
   drawLines(pen, {
     losMm: losYd * yardMm,
     zoneMm: SNAPS.includes(phase) ? zoneYd * yardMm * (direction === "right" ? 1 : -1) : 0,
     gainMm: game.line_to_gain_yd === null ? null : game.line_to_gain_yd * yardMm,
-    names: [kickoff ? "KICKOFF" : "LOS", "TO GAIN"],
+    names: [KICKOFFS.includes(phase) ? "KICKOFF" : "LOS", "TO GAIN"],
   });
 }
 
@@ -53,7 +65,7 @@ function drawGameLines(pen, { game, guide, neutral_zone_yd: zoneYd }) {
 function drawStop(pen, men, { stop, rings }) {
   const asked = taps.question?.shows;
   const label = (man, words, ink) =>
-    pen.tag(pen.at(centreOf(man)), words, ink, { away: [0, 2.5], size: 13, solid: false });
+    pen.tag(pen.at(centreOf(man)), words, ink, { away: [0, 1.7], size: 13, solid: false });
   for (const man of men) {
     const receiver = stop.receivers.find(({ player }) => player === man.id);
     const verdict = receiver?.[asked === "pitch" ? "pitch_ok" : "pass_ok"] ?? "no";

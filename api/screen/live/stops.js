@@ -1,11 +1,13 @@
 // What the referee enters while the board is stopped in the middle of a play.
 
+import { procedureWords } from "../game/procedure.js";
 import { button } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
 import { post } from "../parts/http.js";
 import { titleOf } from "../parts/words.js";
-import { ask } from "./taps.js";
+import { onsideBallButton } from "./snap.js";
+import { ask, nameOf } from "./taps.js";
 
 /** The outcomes that need a man. */
 const WHO = {
@@ -23,11 +25,43 @@ const WHO = {
 
 const enter = (stop) => post("/api/play/stops", stop).then(closeDialog);
 
+export function stopPrompt(play, game) {
+  const entered = play.stop?.entered;
+  const status = "Board off · the play is live";
+  const change = button("Change", () => openStopChoices(play), { key: "W" });
+  if (entered === "throw") {
+    return {
+      tone: play.ball_mm ? "good" : "info",
+      status,
+      headline: `Stick pass to ${nameOf(play.rings.receiver)}`,
+      detail: play.ball_mm
+        ? "Switch the board on. The first base to touch the ball decides."
+        : "Place the magnet ball on the circle.",
+      buttons: [change, throwButtons(play)],
+    };
+  }
+  if (entered) {
+    const headline = `${titleOf(entered)}: ${nameOf(play.rings.carrier)} has the ball`;
+    const advice = procedureWords(game) || "Make the pivots that are allowed, then switch the board on.";
+    return { tone: "good", status, headline, advice, buttons: change };
+  }
+  const news = play.judgement?.rulings.findLast(({ kind }) => ["catch", "interception", "no_tackle"].includes(kind));
+  const isNews = news?.verdict === "yes" && play.stops.at(-1) === "throw";
+  return {
+    tone: "info",
+    status,
+    headline: isNews ? news.text : "What happened at this stop?",
+    detail: [!isNews && news?.text, ...(play.judgement?.needs ?? [])],
+    advice: procedureWords(game) || `If ${isNews ? "that is right" : "nothing changed"}, switch the board on again.`,
+    buttons: [!("carrier" in play.rings) && onsideBallButton(play), stopButtons(play)],
+  };
+}
+
 export function openStopChoices(play) {
   openDialog("What happened at this stop?", h(".offers", stopButtons(play)));
 }
 
-export function stopButtons(play) {
+function stopButtons(play) {
   return (play.stop?.outcomes ?? []).map((outcome, index, all) => {
     const onMan = (player) => enter({ outcome, carrier: { player } });
     const choose = () => (needsMan(outcome, play) ? ask({ ...WHO[outcome], onMan }) : enter({ outcome }));
@@ -46,7 +80,7 @@ function needsMan(outcome, { stop, stops, rings }) {
 }
 
 /** Once a throw is entered, each of its facts can be added or changed. */
-export function throwButtons(play) {
+function throwButtons(play) {
   const { rings, ball_mm: mm } = play;
   const man = (player) => (player === undefined ? null : { player });
   const soFar = {
@@ -63,7 +97,7 @@ export function throwButtons(play) {
       onMan: (player) => enter({ ...soFar, interceptor: { player } }),
     });
   return [
-    button("Name the interceptor", askInterceptor, { key: "I" }),
+    button("interceptor" in rings ? "Change the interceptor" : "Name the interceptor", askInterceptor, { key: "I" }),
     button(mm ? "Move the ball" : "Mark the ball", askBall, { key: "B", look: mm ? "" : "primary" }),
   ];
 }

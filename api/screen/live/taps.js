@@ -1,15 +1,13 @@
 // What a tap on the live picture means: the answer to a question if one is being asked, otherwise the ball carrier.
 
-import { choice } from "../parts/controls.js";
+import { button, choice } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { post, Refusal } from "../parts/http.js";
+import { RUNS, SNAPS } from "../parts/phases.js";
 import { capital } from "../parts/words.js";
 import { manAt } from "../picture/bases.js";
 import { goLive, link } from "../session.js";
 import { feed } from "./feed.js";
-
-export const KICKS = ["kickoff", "onside", "punt"];
-export const SNAPS = ["scrimmage", "two_point"];
 
 /**
  * `question` is null, or `{headline, detail, buttons}` with either `onMan(id)` or `onPlace(pointMm)`.
@@ -48,7 +46,11 @@ export async function answerTap(pixel) {
 }
 
 /** The same choice without pointing: for a keyboard, a screen reader, or a scrum on a phone. */
-export function chooseFromList() {
+export function listButton() {
+  return button("Choose from a list", chooseFromList, { icon: "list", key: "L" });
+}
+
+function chooseFromList() {
   const question = taps.question ?? standingQuestion(link.table);
   const fits = (man) => !question.team || man.team === question.team;
   const rows = (feed.picture?.players ?? []).filter(fits).map((man) => {
@@ -67,7 +69,7 @@ async function answer(question, send) {
 function standingQuestion({ game, play }) {
   const { phase, pending } = game.state;
   const open = !play || play.phase === "set";
-  if (pending || !open || ![...SNAPS, ...KICKS].includes(phase)) return null;
+  if (pending || !open || !RUNS.includes(phase)) return null;
   const onMan = (player) => post("/api/play", { carrier: { player } });
   return SNAPS.includes(phase)
     ? { headline: "Tap the ball carrier", team: "offense", onMan }

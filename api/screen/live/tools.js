@@ -1,13 +1,16 @@
 // The row of tools under the prompt. Each is there only while it has something to offer.
 
 import { openCorrections } from "../game/corrections.js";
-import { offerButton, offersIn, openOffers, voidButton } from "../game/offers.js";
+import { offerButton, offersButton, offersIn, voidButton } from "../game/offers.js";
+import { stepButton } from "../game/procedure.js";
 import { button } from "../parts/controls.js";
 import { post } from "../parts/http.js";
+import { SNAPS } from "../parts/phases.js";
 import { openReplay, replayLastSeconds } from "../replay/view.js";
 import { link } from "../session.js";
 import { shown } from "./overlay.js";
-import { ask, SNAPS } from "./taps.js";
+import { rulingWaits } from "./ruling.js";
+import { ask } from "./taps.js";
 
 export function tools(table, referee) {
   const { game, play } = table;
@@ -25,14 +28,15 @@ export function tools(table, referee) {
   // The book's clocks are for the referee who started them: nobody is offered the set-up's in the middle of a play.
   const step = (game.state.step || !play || play.phase === "set") && stepButton();
   if (play?.phase === "running") return [step, clock];
+  const deciding = rulingWaits(table);
   const [undo] = offersIn("undo");
   return [
-    play?.phase === "stopped" && !game.state.pending && voidButton(),
+    play?.phase === "stopped" && !deciding && voidButton(),
     undo && offerButton(undo, { words: "Undo", icon: "undo", key: "U" }),
-    !game.state.pending && replayButton(table),
-    !game.state.pending?.outcome && listTool("Enter result", "outcome", { icon: "edit", key: "E" }),
-    listTool("Penalty", "penalty", { icon: "flag", key: "P" }),
-    !play && listTool("Kind of play", "play", { icon: "ball", key: "K" }),
+    !deciding && replayButton(table),
+    !deciding && offersButton("Enter result", "outcome", { icon: "edit", key: "E" }),
+    offersButton("Penalty", "penalty", { icon: "flag", key: "P" }),
+    !play && offersButton("Kind of play", "play", { icon: "ball", key: "K" }),
     seeing && !play && button("Set the line", askForLine, { icon: "target", key: "S" }),
     margins,
     step,
@@ -41,26 +45,12 @@ export function tools(table, referee) {
   ];
 }
 
-function listTool(title, group, options) {
-  return offersIn(group).length > 0 && button(title, () => openOffers(title, offersIn(group)), options);
-}
-
 /** The play in progress if it has run, else the last few seconds: "I didn't see it" needs no play. */
 function replayButton({ play, camera, last_play_id: lastPlayId }) {
   const options = { icon: "replay", key: "R" };
   if (play && play.phase !== "set") return button("Replay", () => openReplay(play.id), options);
   if (camera.state === "live") return button("Replay", replayLastSeconds, options);
   return lastPlayId && button("Replay", () => openReplay(lastPlayId), options);
-}
-
-/** The book's next step, which starts its clock. Where the coach has a choice, the choices are listed. */
-function stepButton() {
-  const steps = offersIn("step").filter(({ action }) => action.type === "step");
-  const isCall = ({ action }) => action.step.endsWith("_called");
-  const next = steps.every(isCall) ? steps : steps.filter((step) => !isCall(step));
-  const options = { icon: "clock", key: "T" };
-  if (next.length === 1) return offerButton(next[0], options);
-  return next.length > 1 && button("Next step", () => openOffers("Next step", next), options);
 }
 
 function toggleMargins() {

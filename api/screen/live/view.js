@@ -1,5 +1,6 @@
 import { badge } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
+import { icon } from "../parts/icons.js";
 import { reporting } from "../parts/toast.js";
 import { fieldRegion } from "../picture/framing.js";
 import { Pen } from "../picture/pen.js";
@@ -10,6 +11,7 @@ import { Loupe } from "./loupe.js";
 import { curtain, faultNotes } from "./notices.js";
 import { drawLive } from "./overlay.js";
 import { promptNow } from "./prompt.js";
+import { flagsOf } from "./ruling.js";
 import { sampleGuide } from "./sample.js";
 import { answerTap } from "./taps.js";
 import { tools } from "./tools.js";
@@ -52,6 +54,7 @@ export class LiveView {
       h(".row", badge(prompt.tone, prompt.status), prompt.margin && h("span.soft.small", `margin ${prompt.margin}`)),
       h("h2", prompt.headline),
       h("p", [prompt.detail].flat().filter(Boolean).join(" ")),
+      flagLine(flagsOf(table.play)),
       h("p.soft.small", referee && prompt.advice),
     );
     show(this.#buttons, referee && prompt.buttons);
@@ -62,4 +65,10 @@ export class LiveView {
     this.#loupe.render(table);
     this.stage.redraw();
   }
+}
+
+/** Only the first is spelt out, so that a scrum of doubts cannot push the picture off the screen. */
+function flagLine([first, ...others]) {
+  const more = others.length > 0 && ` The replay has ${others.length} more.`;
+  return h("p.flag.small", first && [icon("flag"), h("span", h("b", "Flag: "), first, more)]);
 }

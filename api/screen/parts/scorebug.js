@@ -1,8 +1,8 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { NOBODY_HAS_THE_BALL } from "./phases.js";
 import { minutesAndSeconds } from "./words.js";
 
-const NOBODY_HAS_THE_BALL = ["toss", "overtime_toss", "final", "confirmed"];
 const HURRY_S = 5;
 
 /** The score, the period, the clocks and the down: the same on the referee's screen, the scoreboard and the overlay. */

@@ -18,7 +18,7 @@ export function withError(value, error) {
 }
 
 /** With a true minus sign, and none on a zero. */
-function decimal(value, digits) {
+export function decimal(value, digits) {
   return Number(value.toFixed(digits)).toFixed(digits).replace("-", "−");
 }
 

@@ -4,7 +4,7 @@ const FIELD_MARGIN_MM = 24;
 
 /** The field, without the table around it. */
 export function fieldRegion(projection) {
-  return projection && regionAround(projection.fieldCorners(FIELD_MARGIN_MM));
+  return projection && regionAround(projection.fieldCornersMm(FIELD_MARGIN_MM).map((at) => projection.toPixel(at, 0)));
 }
 
 /** So many millimetres each way from a point. */

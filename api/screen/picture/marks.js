@@ -67,20 +67,27 @@ export function drawRoles(pen, men, rings) {
   );
 }
 
-/** The line of scrimmage is solid and the line to gain dashed. `zoneMm` is signed: it reaches to the defense's side. */
-export function drawLines(pen, { losMm, zoneMm = 0, gainMm = null, names = ["LOS", "TO GAIN"] }) {
-  const line = pen.across(losMm);
+/**
+ * The line of scrimmage is solid and the line to gain dashed. `zoneMm` is signed: it reaches to the defense's side.
+ * Their names stand on opposite sidelines, or both on the one that is further from the point `clearOfMm`.
+ */
+export function drawLines(pen, { losMm, zoneMm = 0, gainMm = null, names = ["LOS", "TO GAIN"], clearOfMm = null }) {
+  const name = (line, other, words, ink, usuallyOnTop) => {
+    const onTop = clearOfMm ? clearOfMm[1] < pen.projection.board.width_mm / 2 : usuallyOnTop;
+    const aside = clearOfMm && other ? Math.sign(line[0][0] - other[0][0]) : 0;
+    pen.tag(line.at(onTop ? -1 : 0), words, ink, { size: 14, away: [aside, onTop ? -1 : 1] });
+  };
+  const [line, gain] = [pen.across(losMm), gainMm !== null && pen.across(gainMm)];
   if (zoneMm) {
     const edge = pen.across(losMm + zoneMm);
     pen.fill([...line, ...[...edge].reverse()], `${INKS.scrimmage}55`);
     pen.stroke(edge, INKS.scrimmage, { width: 1 });
   }
   pen.stroke(line, INKS.scrimmage, { width: 2.5 });
-  pen.tag(line.at(-1), names[0], INKS.scrimmage, { size: 14 });
-  if (gainMm === null) return;
-  const gain = pen.across(gainMm);
+  name(line, gain, names[0], INKS.scrimmage, true);
+  if (!gain) return;
   pen.stroke(gain, INKS.gain, { width: 2.5, dash: [12, 8] });
-  pen.tag(gain[0], names[1], INKS.gain, { size: 14, away: [0, 1] });
+  name(gain, line, names[1], INKS.gain, false);
 }
 
 export function drawBall(pen, pointMm) {

@@ -12,7 +12,7 @@ export const INKS = {
   bad: "#ff7b7b",
   plain: "#f3f6fa",
 };
-const SHADE = "#080d14";
+export const SHADE = "#080d14";
 const LINE_PIECES = 16;
 
 /** Draws on a stage for one frame. It takes points on the screen, and turns the board's millimetres into them. */
@@ -55,6 +55,14 @@ export class Pen {
   fill(points, ink) {
     this.#trace(points, true);
     Object.assign(this.context, { fillStyle: ink }).fill();
+  }
+
+  /** Dims all that lies outside `points`. */
+  veil(points) {
+    const { clientWidth, clientHeight } = this.stage.canvas;
+    this.#trace(points, true);
+    this.context.rect(0, 0, clientWidth, clientHeight);
+    Object.assign(this.context, { fillStyle: `${SHADE}b8` }).fill("evenodd");
   }
 
   /** Four ticks that leave the point itself in sight. */

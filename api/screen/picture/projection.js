@@ -39,11 +39,16 @@ export class Projection {
     return [x, y];
   }
 
-  /** The field with its end zones and a margin, as corner pixels. */
-  fieldCorners(marginMm) {
-    const reachMm = this.endZoneMm + marginMm;
-    const sides = [-marginMm, this.board.width_mm + marginMm];
-    return [-reachMm, this.board.length_mm + reachMm].flatMap((x) => sides.map((y) => this.toPixel([x, y], 0)));
+  /** In order round the field, with its end zones and a margin. */
+  fieldCornersMm(marginMm) {
+    const [left, right] = [-this.endZoneMm - marginMm, this.board.length_mm + this.endZoneMm + marginMm];
+    const [bottom, top] = [-marginMm, this.board.width_mm + marginMm];
+    return [
+      [left, bottom],
+      [right, bottom],
+      [right, top],
+      [left, top],
+    ];
   }
 }
 

@@ -1,6 +1,7 @@
 import { button } from "../parts/controls.js";
 import { h } from "../parts/dom.js";
 import { listenForGestures } from "./gestures.js";
+import { SHADE } from "./pen.js";
 
 const ZOOM_STEP = 1.6;
 const MOST_SCREEN_PX_PER_PIXEL = 24;
@@ -94,7 +95,7 @@ export class Stage {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d", { alpha: false });
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+    Object.assign(context, { fillStyle: SHADE }).fillRect(0, 0, canvas.clientWidth, canvas.clientHeight);
     context.imageSmoothingQuality = this.#region ? "high" : "low";
     context.drawImage(this.#bitmap, ...this.toPoint([-0.5, -0.5]), ...this.#size.map((side) => side * this.scale));
     this.paint(context);

@@ -2,6 +2,7 @@
 
 import { badge, choice } from "../parts/controls.js";
 import { h } from "../parts/dom.js";
+import { KICKOFFS } from "../parts/phases.js";
 import { titleOf, VERDICTS, withError, yardLine } from "../parts/words.js";
 import { drawBall, drawBase, drawLines, drawRings, RINGS } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
@@ -44,7 +45,7 @@ export function callRow(call, choose) {
 export function drawEvidence(pen, stored, call, frame, gaps) {
   const { play } = stored.detail;
   const { yardMm } = pen.projection;
-  if (play && !["kickoff", "onside"].includes(play.call)) {
+  if (play && !KICKOFFS.includes(play.call)) {
     const gainYd = play.los_yd + play.to_go_yd * (play.direction === "right" ? 1 : -1);
     drawLines(pen, { losMm: play.los_yd * yardMm, gainMm: gainYd * yardMm });
   }

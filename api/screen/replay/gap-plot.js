@@ -4,7 +4,9 @@ import { h, svg } from "../parts/dom.js";
 import { withError } from "../parts/words.js";
 
 const [WIDTH, HEIGHT] = [340, 150];
-const AREA = { left: 34, right: WIDTH - 6, top: 8, bottom: HEIGHT - 22 };
+const AREA = { left: 34, right: WIDTH - 6, top: 12, bottom: HEIGHT - 22 };
+const AREA_HEIGHT = AREA.bottom - AREA.top;
+const CLIP = { y: AREA.top, width: WIDTH, height: AREA_HEIGHT, viewBox: `0 ${AREA.top} ${WIDTH} ${AREA_HEIGHT}` };
 const WINDOW_S = 0.4;
 const TICKS_MM = [1, 2, 5, 10, 20, 50, 100, 200];
 const PARTS = {
@@ -31,7 +33,7 @@ export function gapFigure(gaps, { deciding, shown, seek }) {
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Gap against time", onclick },
     [
       axes(scale, middleS, origin.time_s),
-      svg("svg", { x: 0, y: 0, width: WIDTH, height: AREA.bottom }, curves(samples, scale)),
+      svg("svg", CLIP, curves(samples, scale)),
       svg("path.cursor", { d: `M${scale.x(now.time_s)} ${AREA.top}V${AREA.bottom}` }),
       svg("circle.now", { cx: scale.x(now.time_s), cy: Math.max(scale.y(now.gap_mm), AREA.top), r: 4.5 }),
     ],
@@ -66,7 +68,7 @@ function scaleFor(samples, middleS) {
   return {
     tickMm,
     x: (timeS) => AREA.left + width * (0.5 + (timeS - middleS) / (2 * WINDOW_S)),
-    y: (mm) => AREA.bottom - ((AREA.bottom - AREA.top) * (mm - lowMm)) / (highMm - lowMm),
+    y: (mm) => AREA.bottom - (AREA_HEIGHT * (mm - lowMm)) / (highMm - lowMm),
     timeAt: (x) => middleS + ((x - AREA.left) / width - 0.5) * 2 * WINDOW_S,
   };
 }

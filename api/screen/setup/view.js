@@ -22,6 +22,11 @@ export async function openSetup() {
   openView(new SetupView(setup, cameras));
 }
 
+/** An assumed size must not be offered as the user's own measures, which are taken to be exact. */
+function measuredBoard({ calibration: { board } }) {
+  return board?.scale_error === 0 ? board : null;
+}
+
 class SetupView {
   stage = new Stage("The camera's picture, with the lines that were found");
   #curtain = h(".curtain-place");
@@ -37,7 +42,7 @@ class SetupView {
   element = h(".workbench", h(".theatre", this.stage.element, this.#report), this.#panel);
 
   constructor(setup, cameras) {
-    Object.assign(this, { setup, cameras, byMeasures: setup.calibration.board !== null && setup.preset === null });
+    Object.assign(this, { setup, cameras, byMeasures: setup.preset === null && Boolean(measuredBoard(setup)) });
     this.stage.element.append(this.#curtain);
     this.stage.paint = (context) => this.#paint(new Pen(context, this.stage, null));
     this.stage.onGrab = (pixel) => this.#corners?.grab(pixel);
@@ -66,21 +71,23 @@ class SetupView {
     const options = [...this.cameras.map(({ value, title }) => [value, title]), [BY_ADDRESS, "A network camera"]];
     const onchange = ({ target }) => this.#change(() => (this.#byAddress = target.value === BY_ADDRESS));
     const onsubmit = this.#submitting(({ source, address }) => put("/api/setup/source", { source: address ?? source }));
+    const use = h("button", { type: "submit", disabled: this.#busy }, "Use this camera");
     const arriving = camera.size && `${camera.size.join(" × ")}, ${Math.round(camera.fps)} frames a second`;
     return h(
       "form.card.stack",
       { onsubmit },
       h("h3", "1 · Camera"),
       camera.state === "live" && note("good", h("b", capital(camera.label)), h("br"), arriving),
-      selectField("Camera", "source", options, undefined, { onchange }),
-      this.#byAddress &&
+      h(".row.inline", selectField("Camera", "source", options, undefined, { onchange }), !this.#byAddress && use),
+      this.#byAddress && [
         field("Address", "address", { required: true, placeholder: "rtsp://… or http://…", autocapitalize: "off" }),
-      h("button", { type: "submit", disabled: this.#busy }, "Use this camera"),
+        use,
+      ],
     );
   }
 
   #boardForm() {
-    const { presets, preset, calibration } = this.setup;
+    const { presets, preset } = this.setup;
     const options = [...presets.map(({ value, title }) => [value, title]), ["", "My own measures (most exact)"]];
     const onchange = ({ target }) => this.#change(() => (this.byMeasures = target.value === ""));
     const measure = (label, name, mm) =>
@@ -101,8 +108,8 @@ class SetupView {
         ".columns",
         { hidden: !this.byMeasures },
         this.byMeasures && [
-          measure("Goal line to goal line", "length", calibration.board?.length_mm),
-          measure("Between the sidelines", "width", calibration.board?.width_mm),
+          measure("Goal line to goal line", "length", measuredBoard(this.setup)?.length_mm),
+          measure("Between the sidelines", "width", measuredBoard(this.setup)?.width_mm),
         ],
       ),
       field("Lens to board, if you have measured it", "camera_height", { placeholder: "48 in or 1200 mm" }),

@@ -1,7 +1,7 @@
 import { svg } from "../parts/dom.js";
+import { NOBODY_HAS_THE_BALL } from "../parts/phases.js";
 
 const HEIGHT_YD = 14;
-const BALL_NOT_IN_PLAY = ["toss", "overtime_toss", "final", "confirmed"];
 
 /** The field in miniature, in yards, with the ball and the line to gain. */
 export function fieldStrip({ state, situation, line_to_gain_yd: gainYd }) {
@@ -17,6 +17,6 @@ export function fieldStrip({ state, situation, line_to_gain_yd: gainYd }) {
     tens.map((x) => across("yard-line", x)),
     numbers,
     gainYd !== null && across("to-gain", gainYd),
-    !BALL_NOT_IN_PLAY.includes(state.phase) && [across("scrimmage", state.los_yd), ball],
+    !NOBODY_HAS_THE_BALL.includes(state.phase) && [across("scrimmage", state.los_yd), ball],
   );
 }

@@ -1,0 +1,62 @@
+// Before the board runs: the formation, and who has the ball.
+
+import { voidButton } from "../game/offers.js";
+import { procedureWords } from "../game/procedure.js";
+import { button } from "../parts/controls.js";
+import { post } from "../parts/http.js";
+import { KICKS } from "../parts/phases.js";
+import { capital } from "../parts/words.js";
+import { link } from "../session.js";
+import { withFormation } from "./formation.js";
+import { ask, listButton, nameOf } from "./taps.js";
+
+/** Nobody has been tapped yet, so a run of the board would change nothing. */
+export function tapPrompt({ game, formation, guide }) {
+  const { task, advice, action } = taskIn(game.state.phase);
+  const isSet = formation && formation.verdict !== "setting_up";
+  const prompt = {
+    tone: isSet ? "good" : "plain",
+    status: isSet ? "Formation legal" : "Setting up",
+    headline: link.role === "referee" ? task : game.situation,
+    detail: procedureWords(game) || (isSet ? game.last : guide?.text),
+    advice,
+    buttons: [listButton(), action],
+  };
+  return withFormation(prompt, formation);
+}
+
+/** The play is open, and the next run of the board counts. */
+export function readyPrompt({ play, formation, game }) {
+  const { carrier } = play.rings;
+  const role = KICKS.includes(play.call) ? "will field the kick" : "has the ball";
+  const unnamed = play.ball_mm ? "The first man to the ball has it" : "Watching the kick";
+  const prompt = {
+    tone: "good",
+    status: "Ready",
+    headline: carrier === undefined ? unnamed : `${capital(nameOf(carrier))} ${role}`,
+    detail: procedureWords(game) || "Switch the board on.",
+    advice: carrier !== undefined && "To change the man, tap another.",
+    buttons: [onsideBallButton(play), voidButton()],
+  };
+  return withFormation(prompt, formation);
+}
+
+/** `play` is null until the ball or a man is tapped. */
+export function onsideBallButton(play) {
+  if (link.table.game.state.phase !== "onside") return null;
+  const onPlace = (mm) => post("/api/play", { ball: { mm } });
+  const isWanted = !play || !(play.ball_mm || "carrier" in play.rings);
+  const askBall = () => ask({ headline: "Tap the ball where it came to rest", onPlace });
+  const options = { icon: "ball", key: "B", look: isWanted ? "primary" : "" };
+  return button(play?.ball_mm ? "Move the ball" : "Mark the ball", askBall, options);
+}
+
+function taskIn(phase) {
+  if (!KICKS.includes(phase)) return { task: "Tap the ball carrier" };
+  if (phase === "onside") {
+    const advice = "If it hits a receiver, tap him instead.";
+    return { task: "Mark the ball where it comes to rest", advice, action: onsideBallButton(null) };
+  }
+  const action = button("Watch the kick", () => post("/api/play"), { look: "primary", key: "Enter" });
+  return { task: "Tap the returner", action };
+}
