@@ -2,12 +2,14 @@
 
 import json
 
+import cv2
 import numpy as np
 import pytest
 
+from calibration.find import calibrate
 from skyjudge.formats.tracks import read_tracks
 from skyjudge.review.finding.field import FieldWatch
-from skyjudge.review.finding.stirs import Stirs
+from skyjudge.review.finding.stirs import Stirs, Thumbnails
 from tests.support.recordings import SAMPLES
 from vision.video.file import VideoFile
 from vision.video.writer import VideoWriter
@@ -25,6 +27,23 @@ def test_a_run_is_found_among_hands_at_work():
     stirs = stirs_in(VideoFile(SAMPLES / "offside" / "clip.mp4"))
     assert any(snap - 7 <= stir <= snap + 1 for stir in stirs)
     assert len(stirs) <= 4
+
+
+@pytest.mark.parametrize(
+    ("bottom_mm", "top_mm", "has_arm"),
+    [(150, 300, False), (-26, 124, False), (-200, 124, True)],
+    ids=["scrum", "at the wall", "arm"],
+)
+def test_one_moving_heap_is_a_run_unless_it_reaches_in_from_outside(bottom_mm, top_mm, has_arm):
+    frame = VideoFile(SAMPLES / "run" / "clip.mp4").frame(0)
+    calibration = calibrate(frame.picture, None)
+    thumbnails = Thumbnails(calibration)
+    before = thumbnails.of(frame)
+    heap_mm = [(500, bottom_mm), (570, bottom_mm), (570, top_mm), (500, top_mm)]
+    heap_px = calibration.camera.project(np.array(heap_mm, float)) * before.shape[1] / frame.size[0]
+    heap = cv2.fillPoly(np.zeros_like(before), [heap_px.astype(np.int32)], (1, 1, 1))
+    change = thumbnails.change(before, before + heap)
+    assert (change.is_run, change.has_arm) == (not has_arm, has_arm)
 
 
 def test_an_idle_table_under_flickering_light_costs_only_its_key_frames(tmp_path, monkeypatch):

@@ -19,17 +19,18 @@ from vision.video.frame import Frame
 SKIM_S, SAMPLE_S = 2.0, 0.2
 _WINDOW_S = 12.0
 _PIXEL_MM = 3.0
-_MARGIN_MM = 25.0
+_MEN_REACH_MM, _ONLY_ARMS_MM = 25.0, 60.0
+"""Beyond the boundary."""
 _ROUGHLY_MM = 10.0
-_ARM_MM2 = 1500.0
-_THINGS_IN_A_RUN, _THINGS_BESIDE_AN_ARM = 4, 10
+_SPECK_MM2, _MAN_MM2, _ARM_MM2 = 45.0, 500.0, 1500.0
+_THINGS_IN_A_RUN, _THINGS_BESIDE_AN_ARM = 4, 8
 _GROW = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
 class Change:
-    things: int
-    """Changed places that are too small or too far inside the field to be an arm."""
+    things: float
+    """Changed places that are too small or too far inside the field to be an arm. A scrum counts for several."""
     has_arm: bool
 
     @property
@@ -42,17 +43,12 @@ class Thumbnails:
 
     def __init__(self, calibration: Calibration) -> None:
         camera, board = calibration.camera, calibration.board
-        width, height = camera.picture_size
-        middle_mm = [board.length_mm / 2, board.width_mm / 2]
-        self._width_px = min(width, 16 * round(width * float(camera.mm_per_px(middle_mm)) / _PIXEL_MM / 16))
-        scale = self._width_px / width
-        beyond_mm = np.array([board.end_zone_mm + _MARGIN_MM, _MARGIN_MM])
-        corners_mm = board.corners_mm + np.sign(np.subtract(board.corners_mm, middle_mm)) * beyond_mm
-        edge_mm = np.concatenate([np.linspace(*side, 8) for side in pairwise([*corners_mm, corners_mm[0]])])
-        self._field = np.zeros((max(1, round(height * scale)), self._width_px), np.uint8)
-        cv2.fillPoly(self._field, [(camera.project(edge_mm) * scale).round().astype(np.int32)], (1,))
-        inner = cv2.erode(self._field, _GROW, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
-        self._rim = self._field > inner
+        width = camera.picture_size[0]
+        mm_per_px = float(camera.mm_per_px([board.length_mm / 2, board.width_mm / 2]))
+        self._width_px = min(width, 16 * round(width * mm_per_px / _PIXEL_MM / 16))
+        self._field = _mask(calibration, _MEN_REACH_MM, self._width_px)
+        self._table = _mask(calibration, _ONLY_ARMS_MM, self._width_px)
+        self._rim = self._table > cv2.erode(self._table, _GROW, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
 
     def of(self, frame: Frame) -> np.ndarray:
         """In logarithms, where a change of light is the same step for every colour."""
@@ -64,11 +60,25 @@ class Thumbnails:
         step -= np.median(step[:, ::8, 1], axis=1)[:, None, None]
         step -= np.median(step[::8, :, 1], axis=0)[None, :, None]
         blue, green, red = cv2.split(np.abs(step))
-        changed = (cv2.max(cv2.max(blue, green), red) > 0.16).astype(np.uint8) & self._field
+        changed = (cv2.max(cv2.max(blue, green), red) > 0.16).astype(np.uint8) & self._table
         count, labels = cv2.connectedComponents(cv2.dilate(changed, _GROW))
-        areas = np.bincount(labels[changed > 0], minlength=count)
-        is_arm = (np.bincount(labels[self._rim], minlength=count) > 0) & (areas * _PIXEL_MM**2 > _ARM_MM2)
-        return Change(int(((areas >= 5) & ~is_arm).sum()), bool(is_arm.any()))
+        areas_mm2 = np.bincount(labels[changed & self._field > 0], minlength=count) * _PIXEL_MM**2
+        is_arm = (np.bincount(labels[self._rim], minlength=count) > 0) & (areas_mm2 > _ARM_MM2)
+        # By the root, so that a scrum is a run and a hand is not.
+        things = np.sqrt(areas_mm2[(areas_mm2 >= _SPECK_MM2) & ~is_arm] / _MAN_MM2).clip(min=1)
+        return Change(float(things.sum()), bool(is_arm.any()))
+
+
+def _mask(calibration: Calibration, margin_mm: float, width_px: int) -> np.ndarray:
+    """The field with its end zones and a margin, in a thumbnail of this width."""
+    camera, board = calibration.camera, calibration.board
+    width, height = camera.picture_size
+    scale = width_px / width
+    outwards = np.sign(np.subtract(board.corners_mm, [board.length_mm / 2, board.width_mm / 2]))
+    corners_mm = board.corners_mm + outwards * [board.end_zone_mm + margin_mm, margin_mm]
+    edge_mm = np.concatenate([np.linspace(*side, 8) for side in pairwise([*corners_mm, corners_mm[0]])])
+    mask = np.zeros((max(1, round(height * scale)), width_px), np.uint8)
+    return cv2.fillPoly(mask, [(camera.project(edge_mm) * scale).round().astype(np.int32)], (1,))
 
 
 class Stirs:
