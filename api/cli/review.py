@@ -10,7 +10,7 @@ import typer
 from calibration.errors import SkyjudgeError
 
 if TYPE_CHECKING:
-    from skyjudge.review.job import Progress
+    from skyjudge.review.progress import Progress
 
 _SCREEN = Path(__file__).parents[1] / "screen"
 
@@ -40,7 +40,7 @@ def review(
     profile, (sources, problems), report = load_profile(rules), find_sources(folder, games), ReviewFolder(out.resolve())
     with start_workers(workers, scheduler) as helpers, _progress_bar() as progress:
         manifest = job.review(report, sources, problems, profile, helpers, progress)
-    unread = [f"{one.name}: {manifest.problems[one.id]}" for one in sources if one.id in manifest.problems]
+    unread = manifest.unread(sources)
     if len(unread) == len(sources):
         raise SkyjudgeError(f"Nothing could be read. {' '.join(unread[:5])}")
     reviewed = publish(report, _SCREEN)
@@ -59,7 +59,7 @@ def _progress_bar() -> Iterator["Progress"]:
     from rich.progress import BarColumn, TaskProgressColumn, TextColumn
     from rich.progress import Progress as Bar
 
-    from skyjudge.review.job import Progress
+    from skyjudge.review.progress import Progress
 
     console = Console(stderr=True)
     columns = (TextColumn("Reviewing"), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))

@@ -10,7 +10,7 @@ from skyjudge.review.records import Decision
 INFERRED = "it rests on what was inferred from the video"
 """How the reason of a call that rests on a guess begins."""
 
-_FORMATION_FAULTS = (
+FORMATION_FAULTS = (
     *(Kind.OFFSIDE, Kind.OVER_LINE, Kind.MEN_ON_LINE, Kind.LINE_TOUCHING, Kind.LINE_SPLIT),
     *(Kind.OUT_OF_POSITION, Kind.TOO_DEEP, Kind.STACKING, Kind.INELIGIBLE_CARRIER),
 )
@@ -33,7 +33,7 @@ def _decision(call: Call, offense_men: Collection[int], offense: Coach) -> Decis
         rule=call.rule,
         frame=call.frame,
         coach=offense.other if men and men[0] not in offense_men else offense,
-        is_fault=call.kind in _FORMATION_FAULTS,
+        is_fault=call.kind in FORMATION_FAULTS,
         side=call.side,
         margin_mm=None if call.margin_mm is None else round(call.margin_mm, 2),
         error_mm=None if call.error_mm is None else round(call.error_mm, 2),

@@ -12,6 +12,7 @@ from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from skyjudge.review import job
 from skyjudge.review.folder import GAME, MANIFEST
+from skyjudge.review.progress import Progress
 from skyjudge.review.queue import Queue
 from skyjudge.review.records import Source
 from skyjudge.review.sources import VIDEO_SUFFIXES, stored_sources, video_source
@@ -31,7 +32,7 @@ class Intake:
         self._queue, self._folder, self._data_folder, self._profile = queue, queue.folder, data_folder, profile
         self._lock = threading.Lock()
         self._waiting: list[Source] = []
-        self.progress: job.Progress | None = None
+        self.progress: Progress | None = None
         """None while there is nothing to do."""
         self.failure: str | None = None
 
@@ -72,10 +73,10 @@ class Intake:
         with self._lock:
             self._waiting += sources
             if self.progress is None:
-                self.progress, self.failure = job.Progress(), None
-                threading.Thread(target=self._work, name="review", daemon=True).start()
+                self.progress, self.failure = Progress(), None
+                threading.Thread(target=self._work, args=[self.progress], name="review", daemon=True).start()
 
-    def _work(self) -> None:
+    def _work(self, progress: Progress) -> None:
         while True:
             with self._lock:
                 sources, self._waiting = list({source.id: source for source in self._waiting}.values()), []
@@ -83,7 +84,7 @@ class Intake:
                 is_new = not (self._folder.path / MANIFEST).exists()
                 profile = self._profile if is_new else self._folder.manifest().profile
                 with start_workers(1, in_background=True) as workers:
-                    job.review(self._folder, sources, {}, profile, workers, self.progress)
+                    job.review(self._folder, sources, {}, profile, workers, progress)
                 self._queue.publish()
             except Exception as error:  # The page says what happened, and the table goes on.
                 self.failure = str(error) or type(error).__name__

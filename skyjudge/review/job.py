@@ -1,9 +1,6 @@
 """The review job: it hands out what is not done yet, and reports a bad file while the rest go on."""
 
-import math
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -13,6 +10,7 @@ from skyjudge.review.finding.stretches import load_stretches, open_video, search
 from skyjudge.review.folder import GAME, MANIFEST, ReviewFolder, save
 from skyjudge.review.inferring.deciding import decide_play
 from skyjudge.review.inferring.game import cases_of, decide_game, found_plays, stored_corrections
+from skyjudge.review.progress import Progress
 from skyjudge.review.records import Manifest, ReviewedGame, Source
 from skyjudge.review.refereed import import_game
 from skyjudge.review.workers import Task, Workers
@@ -24,36 +22,13 @@ _SEARCH_SHARE = 0.9
 """Of the work on a video. The rest is judging."""
 
 
-@dataclass
-class Progress:
-    """In seconds of video. What an earlier run finished is in neither figure, so the rate tells the time left."""
-
-    done_s: float = 0.0
-    total_s: float = 0.0
-    changed: Callable[["Progress"], None] = field(default=lambda _: None, repr=False)
-    started_s: float = field(default_factory=time.monotonic)
-
-    @property
-    def time_left(self) -> str:
-        """In words. Empty until something is done."""
-        if not self.done_s:
-            return ""
-        left_s = (time.monotonic() - self.started_s) * max(self.total_s / self.done_s - 1, 0)
-        hours, minutes = divmod(math.ceil(left_s / 60), 60)
-        return "under a minute left" if left_s < 60 else f"about {f'{hours} h ' if hours else ''}{minutes} min left"
-
-    def add(self, done_s: float = 0.0, total_s: float = 0.0) -> None:
-        self.done_s, self.total_s = self.done_s + done_s, self.total_s + total_s
-        self.changed(self)
-
-
 def review(
     folder: ReviewFolder,
     sources: list[Source],
     problems: dict[str, str],
     profile: Profile,
     workers: Workers,
-    progress: Progress | None = None,
+    progress: Progress,
 ) -> Manifest:
     """Adds the sources to what the folder holds. `problems` are those of them that are known not to be readable."""
     earlier = folder.manifest()
@@ -65,7 +40,7 @@ def review(
     save(folder.path / MANIFEST, manifest)
     for source in sources:
         if source.id not in manifest.problems:
-            _Job(folder, source, manifest, workers, progress or Progress()).start()
+            _Job(folder, source, manifest, workers, progress).start()
     workers.finish()
     if profile != earlier.profile:
         for game in (game for game in folder.games() if game.source in kept and game.source.stored_game is None):

@@ -1,5 +1,6 @@
 """How the bases moved in one play: their paths, speeds and curves."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,9 +10,9 @@ from adjudicator.formation.lineup import Lineup
 from adjudicator.geometry import HEADING, outline
 from adjudicator.play import Play
 from adjudicator.profile import Profile
-from adjudicator.ruling import Judgement, Point
-from adjudicator.snapshot import Snapshot
-from adjudicator.timeline import Run, find_runs
+from adjudicator.ruling import Judgement, Kind, Point
+from adjudicator.snapshot import Doubt, Snapshot
+from adjudicator.timeline import Run, find_player, find_runs
 from calibration.board import Board
 from skyjudge.review.records import Base, Stored
 
@@ -26,7 +27,7 @@ class Route(BaseModel):
     with_offense: bool
     has_ball: bool
     start: list[Point]
-    """His outline at the snap."""
+    """His outline at the snap, or where he was first seen."""
     runs: list[list[Point]]
 
 
@@ -44,9 +45,18 @@ class Motion:
     ) -> None:
         self._board, self._judgement, self._carrier = play.board, judgement, carrier
         runs = find_runs(snapshots)
-        self._at_snap = snapshots[max(runs[0].start - 1, 0) if runs else -1]
-        self._runs = [Run(_thinned(snapshots[run.start : run.stop + 1])) for run in runs]
-        team = Lineup(self._at_snap, play, profile).team
+        at_snap = snapshots[max(runs[0].start - 1, 0) if runs else -1]
+        maybe_print = {man.id for man in snapshots[-1].players if Doubt.PRESENCE in man.doubts} - {carrier}
+        self._men = [man for man in at_snap.players if man.id not in maybe_print]
+        if not find_player(at_snap, carrier):  # A returner may be overlooked until he is stood up.
+            self._men += [man for snapshot in snapshots for man in snapshot.players if man.id == carrier][:1]
+        pieces = [snapshots[run.start : run.stop + 1] for run in runs]
+        self._runs = [Run(_thinned(piece)) for piece in pieces]
+        # The men run on until somebody reaches the switch.
+        whistle = math.inf if judgement.result.kind is Kind.NO_CALL else judgement.result.frame
+        live = ([snapshot for snapshot in piece if snapshot.frame <= whistle] for piece in pieces)
+        self._live_runs = [Run(_thinned(piece)) for piece in live if piece]
+        team = Lineup(at_snap, play, profile).team
         self.offense = {man.id for snapshot in snapshots for man in snapshot.players if man.team is team}
         """The men who put the ball in play."""
 
@@ -57,22 +67,20 @@ class Motion:
                 with_offense=man.id in self.offense,
                 has_ball=man.id == self._carrier,
                 start=outline(man)[[0, 1, 5, 9, 13, 17, 21, 25, 26]].round(1).tolist(),
-                runs=[run.tracks[man.id].poses[:, :2].round(1).tolist() for run in self._runs if man.id in run.tracks],
+                runs=[places_mm.round(1).tolist() for places_mm in self._paths_mm(man.id)],
             )
-            for man in self._at_snap.players
+            for man in self._men
         ]
         return Diagram(board=self._board, routes=routes, contact=self._judgement.result.point_mm)
 
     def carrier_path(self) -> list[Point]:
         """In the last run, which is the one in which he surely had the ball."""
-        track = self._runs[-1].tracks.get(self._carrier) if self._runs and self._carrier is not None else None
-        if track is None:
-            return []
-        return [(x, y) for x, y in (track.poses[:, :2] / (self._board.yard_mm, self._board.width_mm)).round(3).tolist()]
+        scale = (self._board.yard_mm, self._board.width_mm)
+        return [(x, y) for path in self._paths_mm(self._carrier)[-1:] for x, y in (path / scale).round(3).tolist()]
 
     def bases(self, figures: Mapping[int, str]) -> list[Base]:
         bases = []
-        for man in self._at_snap.players:
+        for man in self._men:
             steps = np.concatenate([np.empty((0, 4)), *(_steps(run, man.id) for run in self._runs)])
             if not len(steps):
                 continue
@@ -90,8 +98,12 @@ class Motion:
             bases.append(base)
         return sorted(bases, key=lambda base: (not base.with_offense, -base.speed_mm_s))
 
+    def _paths_mm(self, player: int | None) -> list[np.ndarray]:
+        """One for each run in which he was seen, up to the whistle."""
+        return [run.tracks[player].poses[:, :2] for run in self._live_runs if player in run.tracks]
+
     def _role(self, player: int) -> str:
-        return self._judgement.names.get(player, "a man")
+        return self._judgement.names.get(player, "the carrier")
 
 
 def _thinned(snapshots: list[Snapshot]) -> list[Snapshot]:

@@ -15,7 +15,8 @@ from skyjudge.review.folder import CLIP, CORRECTION, ReviewFolder, load_calibrat
 from skyjudge.review.inferring.deciding import decide_play
 from skyjudge.review.inferring.game import cases_of, decide_game, found_plays, stored_corrections
 from skyjudge.review.records import Correction, Found, Guess, ReviewedGame, ReviewedPlay, StoredCorrection
-from skyjudge.review.report.pages import publish, situation
+from skyjudge.review.report.pages import publish
+from skyjudge.review.report.wording import situation
 from skyjudge.store import NotFound, PlayFile
 from vision.video.file import VideoFile
 from vision.video.scrubber import Scrubber

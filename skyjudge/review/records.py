@@ -43,6 +43,10 @@ class Manifest(Stored):
     problems: dict[str, str] = {}
     """Why a source could not be read, by its id."""
 
+    def unread(self, among: list[Source] | None = None) -> list[str]:
+        """A line for each source that could not be read, which names it and says why."""
+        return [f"{one.name}: {self.problems[one.id]}" for one in among or self.sources if one.id in self.problems]
+
 
 class Snap(BaseModel):
     """What the formation showed when the board first ran."""
@@ -195,6 +199,10 @@ class ReviewedPlay(Stored):
     def gain_yd(self) -> float | None:
         """How far the ball went in the direction of the team that put it in play, on kicks and turnovers too."""
         return None if self.spot_yd is None else self.direction.sign * (self.spot_yd - self.los_yd)
+
+    @property
+    def to_goal_yd(self) -> float:
+        return 50 + self.direction.sign * (50 - self.los_yd)
 
     @property
     def is_kick(self) -> bool:

@@ -42,6 +42,7 @@ def test_the_report_opens_from_the_disk(browser, page, review, cli):  # noqa: F8
     expect(page.locator(".note.bad")).to_contain_text("broken.mp4")
     page.get_by_role("link", name=f"{HOME} v Coach B").click()
     expect(page.locator(".drives a.inferred")).to_have_count(2)
+    expect(page.locator(".tile", has_text="Sacks made").first).to_contain_text(re.compile(r"≈\s0"))
     game_page = page.url
     page.locator(".drives a").first.click()
     expect(page.locator("main")).to_contain_text("≈ Inferred")
@@ -92,7 +93,7 @@ def test_the_queue_fixes_a_carrier_and_a_line_and_confirms_a_play(page, review):
         expect(page.locator(".call dl")).to_contain_text("CarrierThe running back")
         button(page, "Line").click()
         tap(page, case, (35.1 * 7.5, 205))
-        expect(page.locator(".call dl")).to_contain_text(re.compile(r"BeforeBall on the 35\.?\d?Carrier"))
+        expect(page.locator(".call dl")).to_contain_text(re.compile(r"BeforeBall on own 35\.?\d?Carrier"))
         button(page, "Figure").click()
         tap(page, case, men[case["play"]["carrier"]])
         page.get_by_label("The figure’s name").fill("Blue <22>")

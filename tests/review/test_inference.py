@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from adjudicator.judge import judge
 from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Kind, Verdict
+from adjudicator.snapshot import Doubt
 from calibration.errors import SkyjudgeError
 from skyjudge.review.finding.stretches import plays_of, settle_play
 from skyjudge.review.inferring.deciding import infer_play
 from skyjudge.review.inferring.sequels import Ending, best_sequel
+from skyjudge.review.inferring.weighing import Evidence
+from skyjudge.review.motion import Motion
 from skyjudge.review.records import Correction, Guess, Snap, Stretch
 from tests.support.true_footage import found_in, reviewed
 from vision.simulator.looks import Look
@@ -65,6 +69,7 @@ def test_no_guess_is_stated_as_sure(pairs):
         assert {Guess.LINE, Guess.CARRIER, Guess.RESULT, Guess.GAIN} <= set(play.guesses)
         assert play.result.text.startswith("Inferred: ")
         assert all(call.inferred and call.verdict is Verdict.TOO_CLOSE for call in play.decisions)
+        assert not any(call.is_fault for call in play.decisions)
 
 
 def test_a_result_is_sure_only_once_all_that_it_rests_on_is_confirmed(recording, found, pairs):
@@ -85,9 +90,54 @@ def test_a_punt_whose_returner_is_only_seen_once_he_stands_is_still_a_punt():
     punt = simulate("punt", seed=1)
     seen = [replace(one, players=tuple(man for man in one.players if not man.fallen)) for one in punt.snapshots()]
     found, snapshots = settle_play("1", seen, punt.play.board, Profile())
-    play, *_ = infer_play(found, snapshots, punt.play.board, Correction(), None, Profile())
+    play, _, _, motion = infer_play(found, snapshots, punt.play.board, Correction(), None, Profile())
     assert (play.call, play.carrier, play.turnover) == ("punt", punt.play.carrier, True)
     assert play.spot_yd == pytest.approx(punt.spot_yd, abs=0.3)
+    assert [len(route.runs) for route in motion.diagram().routes if route.has_ball] == [1]
+    assert play.carrier in [base.player for base in play.bases]
+
+
+def test_print_that_was_taken_for_a_base_has_no_path_and_no_speed():
+    run = simulate("side", seed=1)
+    ghost = replace(run.snapshots()[0].players[0], id=99, x_mm=20, y_mm=20, doubts=frozenset({Doubt.PRESENCE}))
+    seen = [replace(one, players=(*one.players, ghost)) for one in run.snapshots()]
+    motion = Motion(seen, run.play, judge(seen, run.play, Profile()), run.play.carrier, Profile())
+    assert len(motion.diagram().routes) == len(motion.bases({})) == 22
+
+
+def test_a_man_who_is_only_put_down_for_a_later_practice_run_cannot_have_returned_the_kick():
+    punt = simulate("punt", seed=1)
+    kick = punt.snapshots()
+    last = kick[-1]
+    spare = replace(last.players[0], id=99, x_mm=20, y_mm=20)
+    practice = [
+        replace(
+            last,
+            frame=last.frame + step,
+            time_s=last.time_s + step / 30,
+            running=30 < step < 45,
+            players=(*last.players, spare),
+        )
+        for step in range(20, 55)
+    ]
+    found, _ = settle_play("1", kick, punt.play.board, Profile())
+    play, *_ = infer_play(found, [*kick, *practice], punt.play.board, Correction(), None, Profile())
+    assert (play.carrier, play.runs) == (punt.play.carrier, 2)
+
+
+def test_a_foul_that_is_too_close_to_call_hardly_counts_against_a_story():
+    pitch = simulate("pitch", seed=1)
+
+    def seen(man):
+        return replace(man, error_mm=0.3, doubts=frozenset({Doubt.FRONT})) if man.id == pitch.play.carrier else man
+
+    snapshots = [replace(one, players=tuple(map(seen, one.players))) for one in pitch.snapshots()]
+    snap = Snap(time_s=0, los_yd=pitch.play.los_yd, direction=pitch.play.direction)
+    after = snap.model_copy(update={"time_s": 60, "los_yd": pitch.spot_yd})
+    account, certainty = Evidence(snapshots, snap, after, Profile()).weigh(pitch.play, Correction())
+    assert (Kind.ILLEGAL_PITCH, Verdict.TOO_CLOSE) in [(one.kind, one.verdict) for one in account.judgement.rulings]
+    assert (account.story.way, account.story.carrier) == ("pitch", pitch.play.stops[0].carrier)
+    assert certainty > 0.4
 
 
 def test_a_play_found_from_both_sides_of_a_border_counts_once(found):

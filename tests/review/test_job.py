@@ -7,7 +7,12 @@ import av
 import numpy as np
 import pytest
 
-from skyjudge.review.job import Progress
+from adjudicator.profile import Profile
+from skyjudge.review import job
+from skyjudge.review.folder import ReviewFolder
+from skyjudge.review.progress import Progress
+from skyjudge.review.sources import find_sources
+from skyjudge.review.workers import ThisProcess
 from tests.support.cluster import cluster_that_loses_a_worker, results_in
 from tests.support.reviews import HOME, VIDEO, rows_of
 from vision.video.writer import VideoWriter
@@ -66,6 +71,29 @@ def test_finished_work_is_not_repeated_even_in_a_copied_folder_and_a_bad_file_is
     assert not {path.name for path in again} & {"clip.mp4", "tracks.csv.gz"}
 
 
+def test_a_job_that_is_stopped_between_two_stretches_goes_on_from_there(review, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("skyjudge.review.finding.stretches.STRETCH_S", 6)
+    out = tmp_path / "out"
+
+    def interrupt(progress):
+        if progress.done_s:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        job.review(
+            ReviewFolder(out), *find_sources(review / "in"), Profile(), ThisProcess(), Progress(changed=interrupt)
+        )
+    first_stretch = stamps(out, "games/*/stretches/*") | stamps(out, "games/*/plays/*/clip.mp4")
+    assert len(first_stretch) == 2
+    assert cli("review", review / "in", "--out", out, "--workers", 1).status == 0
+    assert first_stretch.items() < stamps(out, "games/**/*").items()
+    resumed, in_one_piece = (rows_of(folder / "plays.csv") for folder in (out, review / "out"))
+    for column in ("start_s", "line_of_scrimmage", "gain_yd"):
+        assert [float(play[column]) for play in resumed] == pytest.approx(
+            [float(play[column]) for play in in_one_piece], abs=0.2
+        )
+
+
 def test_a_real_scheduler_that_loses_a_worker_gives_the_same_results(review, cli, tmp_path):
     with cluster_that_loses_a_worker(tmp_path) as (address, killed):
         assert cli("review", review / "in", "--out", tmp_path / "out", "--scheduler", address).status == 0
@@ -95,6 +123,6 @@ def test_a_newer_review_is_left_alone(review, cli):
 def test_the_time_left_follows_from_the_rate_so_far(monkeypatch):
     progress = Progress(total_s=3600, started_s=0)
     assert progress.time_left == ""
-    monkeypatch.setattr("skyjudge.review.job.time.monotonic", lambda: 300)
+    monkeypatch.setattr("skyjudge.review.progress.time.monotonic", lambda: 300)
     progress.add(done_s=200)
     assert progress.time_left == "about 1 h 25 min left"

@@ -69,13 +69,12 @@ def read_queue(request: Request) -> QueueView:
     intake: Intake = request.app.state.intake
     # Read first: once it says that the job is over, all that follows is the job's result.
     progress = intake.progress
-    waiting, manifest = queue.waiting(), queue.folder.manifest()
-    problems = [f"{one.name}: {manifest.problems[one.id]}" for one in manifest.sources if one.id in manifest.problems]
+    waiting = queue.waiting()
     return QueueView(
         waiting=len(waiting),
         entries=waiting[:_ENTRIES_SHOWN],
         working=", ".join(filter(None, ["Reviewing", progress.time_left])) if progress else None,
-        problems=[*problems, *filter(None, [intake.failure])],
+        problems=[*queue.folder.manifest().unread(), *filter(None, [intake.failure])],
         has_report=(queue.folder.path / PAGE).exists(),
         largest_video_bytes=request.app.state.limits.video_bytes,
     )

@@ -14,7 +14,7 @@ from calibration.board import Board
 from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.rulings import write_rulings
 from skyjudge.formats.tracks import read_tracks, write_tracks
-from skyjudge.review.decisions import INFERRED, decisions_of
+from skyjudge.review.decisions import FORMATION_FAULTS, INFERRED, decisions_of
 from skyjudge.review.finding.snaps import with_teams
 from skyjudge.review.folder import PATHS, REVIEWED, ReviewFolder, digest, load, load_calibration, save
 from skyjudge.review.inferring.weighing import Account, Evidence
@@ -63,7 +63,9 @@ def infer_play(
     account, certainty = evidence.weigh(Play(board, snap.los_yd, snap.direction, call=snap.kick or Call.RB), told)
     story, sequel, snapshots = account.story, account.sequel, evidence.up_to(account.story.runs)
     guesses = _guesses(told, account, len(found.runs_s))
-    measured = account.judgement if told.los_yd is None else judge(snapshots, story.play, profile)
+    measured = (
+        _without_faint_faults(account.judgement) if told.los_yd is None else judge(snapshots, story.play, profile)
+    )
     judgement = _owning_up(measured, guesses)
     motion = Motion(snapshots, story.play, judgement, story.carrier, profile)
     *rulings, result = decisions_of(judgement, motion.offense, Coach.HOME)
@@ -110,6 +112,12 @@ def _guesses(told: Correction, account: Account, runs_seen: int) -> list[Guess]:
         Guess.RESULT: knows_line and knows_direction and knows_carrier and knows_story,
     }
     return [guess for guess, is_known in known.items() if not is_known]
+
+
+def _without_faint_faults(judgement: Judgement) -> Judgement:
+    """The doubt about a guessed line spreads to who is on it, and would make close calls of legal formations."""
+    kept = (one for one in judgement.rulings if one.kind not in FORMATION_FAULTS or one.verdict is Verdict.YES)
+    return replace(judgement, rulings=tuple(kept))
 
 
 def _owning_up(judgement: Judgement, guesses: list[Guess]) -> Judgement:

@@ -57,7 +57,7 @@ def count_downs(plays: list[ReviewedPlay], profile: Profile) -> None:
     first_down = (1, profile.game.first_down_yd)
     for play in plays:
         if series and play.call != Call.KICKOFF:
-            play.down, play.to_go_yd = series[0], round(series[1], 1)
+            play.down, play.to_go_yd = series[0], round(min(series[1], play.to_goal_yd), 1)
         gain_yd = play.gain_yd
         if play.turnover or (gain_yd is not None and gain_yd >= (series or first_down)[1]):
             series = first_down

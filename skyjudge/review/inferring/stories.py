@@ -1,10 +1,11 @@
-"""Every way in which the ball could have got to somebody, in the runs that were seen."""
+"""Every way in which the ball could have got to somebody, in so many runs of the board."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from adjudicator.formation.lineup import Lineup
 from adjudicator.play import Call, Outcome, Play, Stop
+from adjudicator.snapshot import Snapshot
 from skyjudge.review.records import Way
 
 _KEEP, _INCOMPLETE = Stop(Outcome.KEEP), Stop(Outcome.INCOMPLETE)
@@ -30,20 +31,19 @@ class Story:
         return self.way in (Way.INTERCEPTION, Way.RETURN)
 
 
-def stories(lineup: Lineup, runs_seen: int, latecomers: Collection[int]) -> Iterator[Story]:
-    """Those of fewer runs than were seen take the rest for practice. `latecomers` were not seen at the snap."""
-    for runs in range(1, runs_seen + 1):
-        yield from _returns(lineup, runs, latecomers) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs)
+def stories(lineup: Lineup, runs: int, at_the_end: Snapshot) -> Iterator[Story]:
+    return _returns(lineup, runs, at_the_end) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs)
 
 
-def _returns(lineup: Lineup, runs: int, latecomers: Collection[int]) -> Iterator[Story]:
+def _returns(lineup: Lineup, runs: int, at_the_end: Snapshot) -> Iterator[Story]:
     if runs == 1:
         yield Story(Way.RETURN, None, runs, lineup.play, oddness=2)
         return
     deepest = max(lineup.defense, key=lambda man: man.tip.mm, default=None)
     oddness = {man.id: 0 if man.player.fallen else 1 if man is deepest else 6 for man in lineup.defense}
     # A returner may be overlooked until he is stood up.
-    for number, odd in (oddness | dict.fromkeys(latecomers, 0)).items():
+    oddness |= {man.id: 0 for man in at_the_end.players if man.id not in lineup.men}
+    for number, odd in oddness.items():
         play = replace(lineup.play, carrier=number, stops=(Stop(Outcome.RETURN, number),))
         yield Story(Way.RETURN, number, runs, play, odd)
 

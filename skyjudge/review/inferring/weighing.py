@@ -19,9 +19,11 @@ from skyjudge.review.inferring.stories import Story, stories
 from skyjudge.review.records import Correction, Snap, Way
 
 _MOST_JUDGED = 8
+_OUT_OF_THE_RUNNING = 3.0
+"""A story that is this much odder than the best one's whole misfit can neither win nor much lower its certainty."""
 _LEAST_ADVANCE_MM = 5.0
 _NOTHING_ENDED_IT, _UNUSED_RUN, _UNUSED_PIVOTS, _OVER_BEFORE = 3.0, 1.5, 3.0, 4.0
-_NOT_PIVOTED, _WRONG_WAY, _ILLEGAL, _UNPROVEN = 1.0, 2.0, 2.0, 1.5
+_NOT_PIVOTED, _WRONG_WAY, _ILLEGAL, _TOO_CLOSE, _UNPROVEN = 1.0, 2.0, 2.0, 0.3, 1.5
 _FOULS = (Kind.ILLEGAL_PITCH, Kind.ILLEGAL_PASS)
 _PASSES = (Way.CATCH, Way.INTERCEPTION)
 
@@ -54,15 +56,19 @@ class Evidence:
         """The best account that agrees with what a person has told, and how certain it is."""
         formation = last_still(self._snapshots[: self._runs[0].start]) or self._snapshots[0]
         lineup = Lineup(formation, play, self._profile)
-        latecomers = [man.id for man in self._snapshots[-1].players if man.id not in lineup.men]
-        possible = [one for one in stories(lineup, len(self._runs), latecomers) if _fits(one, told)]
+        # A story of fewer runs than were seen takes the rest for practice.
+        every = (one for runs, _ in enumerate(self._runs, 1) for one in stories(lineup, runs, self.up_to(runs)[-1]))
+        possible = [one for one in every if _fits(one, told)]
         if not possible and (told.carrier is not None or told.way or told.runs):
             raise SkyjudgeError("That man cannot have had the ball in that way, in the runs that were seen.")
         # With no next formation there is little to sift by.
         count = _MOST_JUDGED if self._following else 3 * _MOST_JUDGED
         likeliest = sorted(possible, key=self._first_impression)[:count] or [Story(Way.RUN, None, 1, play)]
-        accounts = sorted(map(self._account, likeliest), key=lambda account: account.misfit)
-        best = accounts[0]
+        accounts = [best := self._account(likeliest[0])]
+        for story in likeliest[1:]:
+            if self._oddness(story) < best.misfit + _OUT_OF_THE_RUNNING:
+                accounts.append(self._account(story))
+                best = min(accounts, key=lambda account: account.misfit)
         share = 1 / sum(math.exp(best.misfit - account.misfit) for account in accounts)
         support = 0.5 if best.sequel.spot_yd is None else 1.0
         return best, share * support * math.exp(-best.misfit / UNEXPLAINED)
@@ -84,8 +90,9 @@ class Evidence:
             misfit += _NOTHING_ENDED_IT
         elif result.frame < self._snapshots[self._runs[story.runs - 1].start].frame:
             misfit += _OVER_BEFORE
-        misfit += _ILLEGAL * any(ruling.kind in _FOULS for ruling in judgement.rulings)
-        misfit += 0.3 * (result.verdict is Verdict.TOO_CLOSE)
+        # In a formation that was not read clearly, another man may have been taken for the passer.
+        fouls = [ruling.verdict for ruling in judgement.rulings if ruling.kind in _FOULS and self._snap.clear]
+        misfit += _ILLEGAL * (Verdict.YES in fouls) + _TOO_CLOSE * [*fouls, result.verdict].count(Verdict.TOO_CLOSE)
         sequel = self._sequel(story, result.kind, spot_yd)
         return Account(story, judgement, sequel, misfit + sequel.misfit)
 

@@ -7,18 +7,17 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from adjudicator.game.terms import Coach
-from adjudicator.wording import capital
 from skyjudge.formats.text import writing
 from skyjudge.review.exports import write_exports
 from skyjudge.review.folder import PAGE, PATHS, ReviewFolder, load
 from skyjudge.review.motion import Diagram
-from skyjudge.review.records import Guess, ReviewedGame, ReviewedPlay
+from skyjudge.review.records import Guess, ReviewedGame
 from skyjudge.review.report import charts
 from skyjudge.review.report.statistics import coach_name, figures_by_coach
+from skyjudge.review.report.wording import clock, signed, situation, words
 
 _ASSETS = Path(__file__).with_name("assets")
 _FROM_THE_SCREEN = ("styles/theme.css", "icon.svg")
-_ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 
 
 def publish(folder: ReviewFolder, screen: Path, only_game: str | None = None) -> list[ReviewedGame]:
@@ -29,33 +28,16 @@ def publish(folder: ReviewFolder, screen: Path, only_game: str | None = None) ->
     pages = _Pages(folder.path, coaches=coaches)
     if only_game is None:
         _copy_assets(screen, folder.path / "assets")
-        for stale in {*folder.path.glob("coaches/*.html")} - {
-            folder.path / "coaches" / c.page for c in coaches.values()
-        }:
-            stale.unlink()
+        for earlier in folder.path.glob("coaches/*.html"):
+            earlier.unlink()
     for game in changed:
         _write_game(pages, folder, game)
     for name in figures_by_coach(changed):
         pages.write("coach.html", folder.path / "coaches" / coaches[name].page, figures=coaches[name])
-    problems = [(one.name, manifest.problems[one.id]) for one in manifest.sources if one.id in manifest.problems]
     write_exports(folder, games)
     pages.write("calls.html", folder.path / "calls.html", games=games)
-    pages.write("index.html", folder.path / PAGE, games=games, problems=problems, rules=manifest.profile.name)
+    pages.write("index.html", folder.path / PAGE, games=games, unread=manifest.unread(), rules=manifest.profile.name)
     return games
-
-
-def situation(play: ReviewedPlay) -> str:
-    """As in "2nd and 4 on the 41.3"."""
-    line = f"the {round(min(play.los_yd, 100 - play.los_yd), 1):g}"
-    call = "" if play.call == "scrimmage" else words(play.call)
-    if play.down is None or play.to_go_yd is None:
-        return f"{call} from {line}" if call else f"Ball on {line}"
-    down = f"{_ORDINALS.get(play.down, f'{play.down}th')} and {max(1, round(play.to_go_yd))} on {line}"
-    return f"{down}: {call.lower()}" if call else down
-
-
-def words(name: str) -> str:
-    return capital(name.replace("_", " ").replace("qb ", "QB ").replace("los ", "LOS "))
 
 
 class _Pages:
@@ -69,7 +51,7 @@ class _Pages:
             lstrip_blocks=True,
         )
         self._templates.globals |= known | {"charts": charts, "coach_name": coach_name, "Coach": Coach, "Guess": Guess}
-        self._templates.filters |= {"words": words, "situation": situation, "clock": _clock, "signed": _signed}
+        self._templates.filters |= {"words": words, "situation": situation, "clock": clock, "signed": signed}
 
     def write(self, template: str, path: Path, **context: Any) -> None:
         up = "../" * (len(path.relative_to(self._root).parts) - 1)
@@ -100,14 +82,3 @@ def _copy_assets(screen: Path, assets: Path) -> None:
     for name, source in files.items():
         (assets / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, assets / name)
-
-
-def _clock(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
-
-
-def _signed(value: float | None) -> str:
-    return "–" if value is None else f"{round(value, 1) + 0.0:+.1f}".replace("-", "−").replace("+0.0", "0.0")

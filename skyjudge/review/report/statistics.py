@@ -1,6 +1,6 @@
 """Each coach's figures, over one game or all of them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -11,16 +11,6 @@ from skyjudge.review.folder import digest
 from skyjudge.review.records import Base, Decision, Guess, ReviewedGame, ReviewedPlay, Source, Way
 
 _UNNAMED = {Coach.HOME: "Home", Coach.AWAY: "Away"}
-
-
-@dataclass
-class Tally:
-    count: int = 0
-    inferred: int = 0
-    """How many of them."""
-
-    def add(self, is_inferred: bool) -> None:
-        self.count, self.inferred = self.count + 1, self.inferred + is_inferred
 
 
 @dataclass
@@ -44,16 +34,18 @@ class Figure:
 class CoachFigures:
     name: str
     games: list[ReviewedGame] = field(default_factory=list)
-    plays: Tally = field(default_factory=Tally)
+    is_inferred: bool = False
+    """Something in one of his plays was guessed. Then no count is sure, not even a count of none."""
+    plays: int = 0
     """From scrimmage, with a known gain."""
     yards: float = 0.0
-    touchdowns: Tally = field(default_factory=Tally)
-    turnovers: Tally = field(default_factory=Tally)
-    sacks_made: Tally = field(default_factory=Tally)
-    sacks_taken: Tally = field(default_factory=Tally)
-    tackles: Tally = field(default_factory=Tally)
+    touchdowns: int = 0
+    turnovers: int = 0
+    sacks_made: int = 0
+    sacks_taken: int = 0
+    tackles: int = 0
     tackles_by_side: Counter[str] = field(default_factory=Counter)
-    faults: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    faults: Counter[str] = field(default_factory=Counter)
     carries: list[Point] = field(default_factory=list)
     """Where his carriers ran, and below where his defense stopped the other's, as if he always went right."""
     stops: list[Point] = field(default_factory=list)
@@ -65,25 +57,18 @@ class CoachFigures:
 
     @property
     def yards_per_play(self) -> float | None:
-        return self.yards / self.plays.count if self.plays.count else None
-
-    @property
-    def all_faults(self) -> Tally:
-        tallies = self.faults.values()
-        return Tally(sum(one.count for one in tallies), sum(one.inferred for one in tallies))
+        return self.yards / self.plays if self.plays else None
 
     def add(self, play: ReviewedPlay, coach: Coach) -> None:
         has_ball = play.offense is coach
+        self.is_inferred |= any(guess is not Guess.DOWN for guess in play.guesses)
         if has_ball and play.call == Phase.SCRIMMAGE and play.gain_yd is not None and play.result.kind != "penalty":
+            self.plays += 1
             # The yards of an interception's return are the other coach's.
-            self.plays.add(Guess.GAIN in play.guesses)
             self.yards += 0 if play.is_intercepted else play.gain_yd
-            if play.is_intercepted or (play.turnover and play.result.kind == Kind.FUMBLE):
-                self.turnovers.add(play.result.inferred)
+            self.turnovers += play.is_intercepted or (play.turnover and play.result.kind == Kind.FUMBLE)
         self._add_result(play, coach)
-        for ruling in play.rulings:
-            if ruling.is_fault and ruling.coach is coach and _stands(ruling):
-                self.faults[ruling.kind].add(ruling.inferred)
+        self.faults.update(one.kind for one in play.rulings if one.is_fault and one.coach is coach and _stands(one))
         for base in play.bases:
             if base.figure and base.with_offense == has_ball:
                 self.named.setdefault(base.figure.casefold(), Figure(base.figure, [])).runs.append(base)
@@ -94,14 +79,15 @@ class CoachFigures:
         path = [(x, y) if goes_right else (100 - x, 1 - y) for x, y in play.carrier_path]
         if result.coach is coach:
             self.carries += path if play.way is not Way.INCOMPLETE else []
-            tally = {Kind.TOUCHDOWN.value: self.touchdowns, Kind.SACK.value: self.sacks_taken}.get(result.kind)
-        else:
-            tally = {Kind.TACKLE.value: self.tackles, Kind.SACK.value: self.sacks_made}.get(result.kind)
-            self.stops += path[-1:] if tally else []
-            if result.kind == Kind.TACKLE and result.side:
-                self.tackles_by_side[result.side] += 1
-        if tally:
-            tally.add(result.inferred)
+            self.touchdowns += result.kind == Kind.TOUCHDOWN
+            self.sacks_taken += result.kind == Kind.SACK
+        elif result.kind == Kind.SACK:
+            self.stops += path[-1:]
+            self.sacks_made += 1
+        elif result.kind == Kind.TACKLE:
+            self.stops += path[-1:]
+            self.tackles += 1
+            self.tackles_by_side.update([result.side] if result.side else [])
 
 
 def coach_name(source: Source, coach: Coach) -> str:
