@@ -1,8 +1,8 @@
 """Measures `skyjudge review` on a simulated recording, made by `skyjudge simulate --minutes 10 --out RECORDING`.
 
-    python benchmarks/review.py RECORDING                 accuracy, and speed beside decoding alone
+    python benchmarks/review.py RECORDING                 accuracy, speed, and the sizing of a 32-table event
     python benchmarks/review.py RECORDING --tenfold 10    time and memory for its first 10 minutes, and ten times that
-    python benchmarks/review.py RECORDING --dask 2.5      one process against a scheduler that loses a worker
+    python benchmarks/review.py RECORDING --dask 10       one process against a scheduler that loses a worker
     python benchmarks/review.py RECORDING --tables 32     the page of tables, with so many real servers on loopback
 
 The command runs as a user would run it, with no list of games, so the board's size is not told. `--quick` takes the
@@ -16,13 +16,16 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import product
 from pathlib import Path
 from statistics import median
 
 import psutil
+from dask.system import CPU_COUNT
 
+from skyjudge.review.finding.field import FieldWatch
+from skyjudge.review.finding.stirs import Stirs
 from skyjudge.review.hall import FRESH_S, Hall
 from tests.support.cluster import cluster_that_loses_a_worker, results_in
 from tests.support.recordings import join_videos
@@ -33,6 +36,7 @@ from vision.video.file import VideoFile
 SAME_SNAP_S = 1.0
 AFTER_A_PLAY_S = 1.0
 GAMES_A_DAY = 8
+EVENT_HOURS, EVENT_PLAYS = 32 * 14, 32 * 400
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,8 @@ class Cost:
 
 def review(video: Path, out: Path, *options: str) -> Cost:
     command = [sys.executable, "-m", "api.cli", "review", str(video), "--out", str(out), *options]
-    started_s, peak, largest, cpu_s = time.monotonic(), 0, 0, {}
+    started_s, peak, largest = time.monotonic(), 0, 0
+    cpu_s: dict[int, float] = {}
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
@@ -116,14 +121,25 @@ def opening(recording: Path, truth: dict, minutes: float, copies: int, path: Pat
 def accuracy_and_speed(video: Path, true_plays: list[dict], out: Path) -> None:
     cost, footage = review(video, out), VideoFile(video)
     score(out, true_plays)
-    started_s = time.monotonic()
-    frames = sum(1 for _ in footage.frames())
-    decoding_s = time.monotonic() - started_s
-    print(f"{footage.duration_s:.0f} s of {footage.size[1]}p video on {psutil.cpu_count()} cores: {cost}")
+    print(f"{footage.duration_s:.0f} s of {footage.size[1]}p video on {CPU_COUNT} cores: {cost}")
     print(f"{footage.duration_s / cost.wall_s:.1f} times real time")
-    print(f"decoding all {frames} frames alone: {decoding_s:.1f} s (review: {cost.wall_s / decoding_s:.1f} times that)")
-    print(f"the report takes {sum(path.stat().st_size for path in out.rglob('*')) / 1e6:.1f} MB")
     print(f"again, with nothing left to do: {review(video, out).wall_s:.1f} s")
+    size_an_event(footage, cost, out)
+
+
+def size_an_event(video: VideoFile, cost: Cost, out: Path) -> None:
+    """Prints rows of the manual's table. All the CPU that looking for runs does not take is put down to the plays."""
+    started_s = time.process_time()
+    Stirs(video, FieldWatch(None), 0).first(video.frame_count, video.frame_count)  # Scans it all on the way there.
+    looking_s, plays = time.process_time() - started_s, len(rows_of(out / "plays.csv"))
+    rate, play_s = looking_s / video.duration_s, (cost.cpu_s - looking_s) / plays
+    looking_h, plays_h = rate * EVENT_HOURS, play_s * EVENT_PLAYS / 3600
+    play_mb = sum(path.stat().st_size for path in out.rglob("*")) / 1e6 / plays
+    print(f"| Looking through video | {rate:.3f} s of CPU for each second | {looking_h:.0f} core-hours |")
+    print(f"| Tracking, clipping and judging a play | {play_s:.1f} s of CPU | {plays_h:.0f} core-hours |")
+    print(f"| The whole review | | {looking_h + plays_h:.0f} core-hours |")
+    print(f"| A worker's memory | {cost.largest_mb:.0f} MB | 1 GB a core |")
+    print(f"| The report | {play_mb:.1f} MB a play | {play_mb * EVENT_PLAYS / 1000:.0f} GB |")
 
 
 def tenfold(recording: Path, truth: dict, minutes: float, scratch: Path) -> None:
@@ -132,10 +148,11 @@ def tenfold(recording: Path, truth: dict, minutes: float, scratch: Path) -> None
         video, plays = opening(recording, truth, minutes, copies, scratch / f"{copies}.mp4")
         costs.append(review(video, out := scratch / f"out-{copies}"))
         found = f"{len(rows_of(out / 'plays.csv'))} plays found of {copies * len(plays)}"
-        print(f"{VideoFile(video).duration_s:.0f} s of video, {found}: {costs[-1]}")
+        print(f"{VideoFile(video).duration_s:.0f} s of video, {found}: {costs[-1]}", flush=True)
     short, long = costs
-    ratios = (long.wall_s / short.wall_s, long.cpu_s / short.cpu_s, long.largest_mb / short.largest_mb)
-    print("ten times the length: {:.1f} times the time, {:.1f} the CPU, {:.2f} the memory of a process".format(*ratios))
+    ratios = (more / less for more, less in zip(astuple(long), astuple(short), strict=True))
+    said = "{:.1f} times the time, {:.1f} the CPU, {:.2f} the memory in all, {:.2f} that of the largest process"
+    print("ten times the length:", said.format(*ratios))
 
 
 def dask_against_one_process(video: Path, scratch: Path) -> None:
@@ -148,7 +165,7 @@ def dask_against_one_process(video: Path, scratch: Path) -> None:
     print(
         f"{plays} plays, {len(alone)} files, workers killed: {len(killed)}. The results are {verdict}, byte for byte."
     )
-    sys.exit(alone != cluster or not killed)
+    sys.exit(alone != cluster or not killed or not plays)
 
 
 def many_tables(count: int, scratch: Path) -> None:
