@@ -20,6 +20,7 @@ from calibration.ridges import find_ridges
 from calibration.sampling import Picture, Plane, brightness, in_light
 
 SMALLEST_PICTURE_PX, LARGEST_PICTURE_PX = 240, 16_000
+LOWEST_MM, HIGHEST_MM = 200, 10_000
 _SEARCH_SIZES_PX = (1280, 720, 2200)  # the usual field; thick or blurred lines; a small field in a large picture
 
 
@@ -75,8 +76,10 @@ def _known(picture_bgr: Picture, board: Board | None, height_mm: float | None, l
             f"No field can be measured in a picture of {size[0]} x {size[1]} pixels: "
             f"each side must have {SMALLEST_PICTURE_PX} to {LARGEST_PICTURE_PX}."
         )
-    if height_mm is not None and not 200 <= height_mm <= 10_000:
-        raise SkyjudgeError(f"A camera height of {height_mm:g} mm is out of range: it must be 200 to 10000 mm.")
+    if height_mm is not None and not LOWEST_MM <= height_mm <= HIGHEST_MM:
+        raise SkyjudgeError(
+            f"A camera height of {height_mm:g} mm is out of range: it must be {LOWEST_MM} to {HIGHEST_MM} mm."
+        )
     return Known(board or ASSUMED_620, height_mm, lens and lens.for_picture(size))
 
 

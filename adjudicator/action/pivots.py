@@ -48,7 +48,7 @@ def pivots_before_snap(lineup: Lineup, after: Snapshot, names: Names) -> Iterato
     for is_offense in (True, False):
         own = [move for move in moves if (move[0].team is lineup.team) == is_offense]
         if len(own) > allowed:
-            claim = f"one team moved {len(own)} men, and may move {allowed}"
+            claim = f"one team moved {len(own)} of its men, and may move {allowed}"
             players = [now.id for _, now in own]
             yield rule_on(Kind.ILLEGAL_PIVOT, Finding.known(True), players, after.frame, claim, flag=True)
         # In an audible one man may go in motion. He is taken to be the one who went furthest.

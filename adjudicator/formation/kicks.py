@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from adjudicator.doubt import Belief
 from adjudicator.formation.check import Check, fewer_than
 from adjudicator.formation.lineup import Lineup
-from adjudicator.play import Call, Outcome
+from adjudicator.play import Call, Outcome, Play
 from adjudicator.ruling import Kind
 from adjudicator.standing import Length, Man
 from adjudicator.wording import yards
 
 
+def named_returner(play: Play) -> int | None:
+    at_the_stop = next((stop.carrier for stop in play.stops if stop.outcome is Outcome.RETURN), None)
+    return play.carrier if at_the_stop is None else at_the_stop
+
+
 def returner(lineup: Lineup) -> Man | None:
     """The man who was named, or else the only receiver who lies on his side."""
-    play = lineup.play
-    named = next((stop.carrier for stop in play.stops if stop.outcome is Outcome.RETURN), None)
-    number = play.carrier if named is None else named
+    play, number = lineup.play, named_returner(lineup.play)
     if number is not None:
         return lineup.men.get(number)
     lying = [man for man in lineup.defense if man.player.fallen]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from adjudicator.formation.kicks import named_returner
 from adjudicator.formation.lineup import Lineup
 from adjudicator.play import Call
 from adjudicator.standing import Man
@@ -25,6 +26,8 @@ def name_men(lineup: Lineup) -> Names:
             roles[role_of(man, lineup)].append(man.id)
         for role, group in roles.items():
             names.update(zip(group, _from_the_left(role, len(group)), strict=True))
+    if (returner := _returner_id(lineup)) is not None:
+        names.setdefault(returner, "the returner")
     return names
 
 
@@ -46,14 +49,22 @@ def _attacker(man: Man, lineup: Lineup) -> str:
 
 def _defender(man: Man, lineup: Lineup) -> str:
     if lineup.play.call.is_kick:
-        deepest = max(lineup.defense, key=lambda one: (one.id == lineup.play.carrier, one.player.fallen, one.tip.mm))
-        return "returner" if man is deepest and lineup.play.call is not Call.ONSIDE else "man of the receiving team"
+        return "returner" if man.id == _returner_id(lineup) else "man of the receiving team"
     depth_yd = (man.tail - lineup.line).mm / lineup.yard_mm
     if depth_yd > _SECOND_ROW_YD:
         return "safety"
     if _is_wide(man, lineup, by_mm=2 * man.player.width_mm):
         return "cornerback"
     return "linebacker" if depth_yd > _FRONT_ROW_YD else "defensive lineman"
+
+
+def _returner_id(lineup: Lineup) -> int | None:
+    """The man who was named, though he may not have been seen at the set. Else one who lies down, or the deepest."""
+    if not lineup.play.call.is_kick or lineup.play.call is Call.ONSIDE:
+        return None
+    likeliest = max(lineup.defense, key=lambda one: (one.player.fallen, one.tip.mm), default=None)
+    named = named_returner(lineup.play)
+    return likeliest.id if named is None and likeliest else named
 
 
 def _is_wide(man: Man, lineup: Lineup, by_mm: float = 0) -> bool:

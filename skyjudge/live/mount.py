@@ -9,13 +9,12 @@ from pydantic import Field
 
 from adjudicator.ruling import Point
 from calibration.board import Board
+from calibration.find import HIGHEST_MM, LOWEST_MM
 from calibration.lens import LensProfile
 from calibration.presets import PRESETS, board_from_measures, parse_length_mm
 from calibration.result import Calibration
 from skyjudge.calibrating import SetUp
 from skyjudge.live.entries import BadField, Calibrate, blaming
-
-_LOWEST_MM, _HIGHEST_MM = 200, 6000
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,8 @@ def _height_mm(text: str) -> float | None:
         return None
     with blaming("camera_height"):
         height_mm = parse_length_mm(text)
-    if not _LOWEST_MM <= height_mm <= _HIGHEST_MM:
-        raise BadField("camera_height", f"The lens has to be {_LOWEST_MM} to {_HIGHEST_MM} mm above the board.")
+    if not LOWEST_MM <= height_mm <= HIGHEST_MM:
+        raise BadField("camera_height", f"The lens has to be {LOWEST_MM} to {HIGHEST_MM} mm above the board.")
     return height_mm
 
 

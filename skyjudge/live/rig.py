@@ -165,6 +165,7 @@ class Rig:
             camera=camera,
             calibration=self.calibration_view(),
             preset=self.mount.preset,
+            camera_height_mm=self.mount.camera_height_mm,
             presets=[Choice(value=name, title=preset.title) for name, preset in PRESETS.items()],
             rules=[Choice(value=name, title=profile.name) for name, profile in profiles.items()],
             advice=[Advice(topic=one.topic, good=one.good, text=one.text) for one in advice],

@@ -171,6 +171,7 @@ class SetupView(BaseModel):
     camera: CameraView
     calibration: CalibrationView
     preset: str | None
+    camera_height_mm: float | None
     presets: list[Choice]
     rules: list[Choice]
     advice: list[Advice]

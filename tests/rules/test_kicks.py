@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from adjudicator.play import Call, Direction, Outcome, Stop
@@ -59,6 +61,13 @@ def test_a_kickoff_is_returned_whichever_direction_the_play_names(direction, sto
 def test_a_returner_on_his_side_is_not_tackled_and_has_not_fumbled():
     board = punt().run(10).put(KICKER, 800, 250).run(10, {KICKER: (24, 0)})
     assert ending(board.judge(call=Call.PUNT, carrier=RETURNER)) == ("no_call", "yes")
+
+
+def test_a_returner_who_is_first_seen_at_the_stop_is_called_the_returner():
+    board = punt().run(10).still().put(RETURNER, 40, 60, fallen=False).still().run(20, {RETURNER: (-30, 0)})
+    board.snapshots = [replace(one, players=[man for man in one.players if not man.fallen]) for one in board.snapshots]
+    names = board.judge(call=Call.PUNT, carrier=RETURNER).names
+    assert [number for number, name in names.items() if name == "the returner"] == [RETURNER]
 
 
 def test_a_punt_return_scores_at_the_punters_goal():

@@ -112,7 +112,10 @@ class SetupView {
           measure("Between the sidelines", "width", measuredBoard(this.setup)?.width_mm),
         ],
       ),
-      field("Lens to board, if you have measured it", "camera_height", { placeholder: "48 in or 1200 mm" }),
+      field("Lens to board, if you have measured it", "camera_height", {
+        placeholder: "48 in or 1200 mm",
+        value: this.setup.camera_height_mm ? `${Math.round(this.setup.camera_height_mm)} mm` : "",
+      }),
       h(
         ".row",
         h(
@@ -158,7 +161,11 @@ class SetupView {
 
   async #calibrate(values) {
     const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value.trim()));
-    const setup = await put("/api/setup/calibration", { ...given, corners_px: this.#corners?.pixels });
+    const setup = await put("/api/setup/calibration", {
+      ...given,
+      camera_height: values.camera_height, // A blank one clears it.
+      corners_px: this.#corners?.pixels,
+    });
     this.#corners = null;
     return setup;
   }
