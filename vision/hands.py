@@ -16,36 +16,41 @@ LEAST_AREA_MM2 = 2500.0
 LEAST_ON_FIELD_MM2 = 300.0
 SELDOM_S = 0.09
 MEMORY_S = 0.7
-LEFT_LYING_S = 6.0
+GHOST_S = 0.1
+LEFT_LYING_S, LEFT_LYING_IN_A_RUN_S = 6.0, 0.4
 """What has not stirred for this long is no hand."""
+STIRRED_LEVELS, STIRRED_SHARE = 20, 0.04
 
 
 class HandWatch:
     def __init__(self, calibration: Calibration) -> None:
         self._view = TopView(calibration, PIXEL_MM)
-        self._usual = np.empty(0, np.float32)
-        self._last = self._covered = np.zeros(self._view.size[::-1], np.uint8)
+        self._usual = self._when_stirred = np.empty(0, np.float32)
+        self._covered = np.zeros(self._view.size[::-1], np.uint8)
         self._time_s = self._stirred_s = 0.0
         margin = round(MARGIN_MM / PIXEL_MM)
-        self._field = np.zeros(self._last.shape, bool)
+        self._field = np.zeros(self._covered.shape, bool)
         self._field[margin:-margin, margin:-margin] = True
 
-    def update(self, picture: np.ndarray, time_s: float, seldom: bool = False) -> bool:
-        """With `seldom`, a clear field is taken to stay clear for a few frames."""
-        if seldom and self._usual.size and time_s - self._time_s < SELDOM_S and not self._covered.any():
+    def update(self, picture: np.ndarray, time_s: float, running: bool = False) -> bool:
+        """While the board is `running`, a clear field is taken to stay clear for a few frames."""
+        if running and self._usual.size and time_s - self._time_s < SELDOM_S and not self._covered.any():
             return False
         view = self._view.of(picture).astype(np.float32)
         if not self._usual.size:
-            self._usual, self._time_s = view.copy(), time_s
+            self._usual, self._when_stirred, self._time_s = view.copy(), view, time_s
         view *= float(np.median((self._usual[::4, ::4, 1] + 1) / (view[::4, ::4, 1] + 1)))
         excess = cv2.scaleAdd(self._usual, -0.14, cv2.absdiff(view, self._usual))
         blue, green, red = cv2.split(excess)
         changed = (cv2.max(cv2.max(blue, green), red) > 12).astype(np.uint8)
-        arms = self._arms(cv2.morphologyEx(changed, cv2.MORPH_OPEN, WRIST), view)
-        if not arms.any() or cv2.countNonZero(arms ^ self._last) > 0.03 * cv2.countNonZero(arms):
-            self._stirred_s, self._last = time_s, arms
-        elif time_s - self._stirred_s > LEFT_LYING_S:
-            self._usual = view.copy()
+        blobs = _reaching_in(cv2.morphologyEx(changed, cv2.MORPH_OPEN, WRIST))
+        arms = sum(blobs, np.zeros_like(changed))
+        if not blobs or self._has_stirred(view, arms > 0):
+            self._stirred_s, self._when_stirred = time_s, view
+        still_s = time_s - self._stirred_s
+        for blob in blobs if still_s >= GHOST_S else ():
+            if still_s > (LEFT_LYING_IN_A_RUN_S if running else LEFT_LYING_S) or self._has_left(blob, view):
+                np.copyto(self._usual, view, where=cv2.dilate(blob, WRIST)[..., None] > 0)
         self._covered = cv2.dilate(arms, WRIST)
         cv2.accumulateWeighted(view, self._usual, min((time_s - self._time_s) / MEMORY_S, 1), 1 - self._covered)
         self._time_s = time_s
@@ -56,21 +61,8 @@ class HandWatch:
         column, row = np.clip(self._view.to_px(point_mm).round().astype(int), 0, self._view.size - 1)
         return bool(self._covered[row, column])
 
-    def _arms(self, changed: np.ndarray, view: np.ndarray) -> np.ndarray:
-        arms = np.zeros_like(changed)
-        if not changed.any():
-            return arms
-        # A sleeve the colour of the frame or the boundary is cut in two by them.
-        count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(changed, WRIST, iterations=2))
-        for label in range(1, count):
-            left, top, width, height, _ = boxes[label]
-            blob = changed * (labels == label)
-            from_outside = min(left, top, changed.shape[1] - left - width, changed.shape[0] - top - height) <= RIM_PX
-            if from_outside and cv2.countNonZero(blob) * PIXEL_MM**2 > LEAST_AREA_MM2:
-                if self._has_left(blob, view):
-                    np.copyto(self._usual, view, where=cv2.dilate(blob, WRIST)[..., None] > 0)
-                arms |= blob
-        return arms
+    def _has_stirred(self, view: np.ndarray, arms: np.ndarray) -> bool:
+        return bool(np.mean(abs(view[arms] - self._when_stirred[arms]).max(axis=1) > STIRRED_LEVELS) > STIRRED_SHARE)
 
     def _has_left(self, blob: np.ndarray, view: np.ndarray) -> bool:
         """It is the usual view that has the arm in it, as when a hand was there at the start: there the blob has its
@@ -83,3 +75,19 @@ class HandWatch:
         now, usually = (abs(np.median(each[inside], 0) - np.median(each[around], 0)).sum() for each in views)
         edges, usual_edges = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, NEIGHBOURS)[rim].sum() for each in views)
         return bool(now < 0.35 * usually and edges < usual_edges)
+
+
+def _reaching_in(changed: np.ndarray) -> list[np.ndarray]:
+    """The large blobs that come from outside."""
+    if not changed.any():
+        return []
+    # A sleeve the colour of the frame or the boundary is cut in two by them.
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(changed, WRIST, iterations=2))
+    blobs = []
+    for label in range(1, count):
+        left, top, width, height, _ = boxes[label]
+        blob = changed * (labels == label)
+        from_outside = min(left, top, changed.shape[1] - left - width, changed.shape[0] - top - height) <= RIM_PX
+        if from_outside and cv2.countNonZero(blob) * PIXEL_MM**2 > LEAST_AREA_MM2:
+            blobs.append(blob)
+    return blobs

@@ -18,7 +18,7 @@ GRID = np.add.outer(1j * np.linspace(-5.85, 5.85, GRID_SHAPE[0]), np.linspace(-1
 GRID = GRID.astype(np.complex64)
 GRID_STEP_MM = 0.9
 """The samples fit on the deck of the smallest base."""
-PAINT_HEIGHT_MM, PAINT_HEIGHT_ERROR_MM = 15.0, 10.0
+PAINT_HEIGHT_MM, PAINT_HEIGHT_ERROR_MM = 18.0, 9.0
 OUTLIER_LEVELS = 6.0
 ROUNDS = 3
 SAMPLES_PER_INDEPENDENT_SAMPLE = 12.0
@@ -63,7 +63,7 @@ class _Views:
 
     def __init__(self, readings: Sequence[Reading]) -> None:
         grey = cv2.cvtColor(np.concatenate([each.crop for each in readings]), cv2.COLOR_BGR2GRAY)
-        self._strip = cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0)
+        self._strip = grey.astype(np.float32)
         x, y, heading = np.array([each.crop_pose for each in readings]).T
         self.centres, self.facings = x + 1j * y, np.exp(1j * np.radians(heading))
         columns, rows = CROP_SIZE

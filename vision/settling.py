@@ -19,6 +19,9 @@ from vision.track import OTHER_BASE_MM, bounds
 Path = dict[int, Player]
 """One man, by the index of each snapshot that he is in."""
 
+Sizes = dict[tuple[int, float], list[float]]
+"""Rows of `pooled_sizes`, by a man's number and the length that he was tracked with."""
+
 SETTLED_LATER = frozenset({Doubt.FRONT, Doubt.PRESENCE})
 LEAST_LIFE_S = 0.15
 SAME_PLACE_MM, SAME_HEADING_DEG = 0.8, 4.0
@@ -34,10 +37,10 @@ def settle(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     lasting = [path for path in paths.values() if _measured(path) and not _is_fleeting(path, snapshots)]
     for path in lasting:
         _carry_back_his_figure(path, snapshots)
-    _pool_sizes(lasting)
+    sizes = _pool_sizes(lasting)
     sightings = _sightings_by_man(snapshots)
     for path in lasting:
-        _smooth(path, sightings[next(iter(path.values())).id])
+        _smooth(path, sightings[next(iter(path.values())).id], sizes)
         _bridge_gaps(path, snapshots)
         _hold_still(path, snapshots, running)
         for index, player in path.items():
@@ -88,18 +91,14 @@ def _carry_back_his_figure(path: Path, snapshots: Sequence[Snapshot]) -> None:
         later_heading, handled = player.heading_deg, False
 
 
-def _pool_sizes(paths: list[Path]) -> None:
+def _pool_sizes(paths: list[Path]) -> Sizes:
     errors_mm: dict[tuple[int, float], list[float]] = defaultdict(list)
     figures: dict[tuple[int, float], Player] = {}
     for player in (each for path in paths for each in path.values() if _is_sized(each)):
         figures[player.id, player.length_mm] = player
         errors_mm[player.id, player.length_mm].append(player.error_mm)
     pooled = pooled_sizes(list(figures.values()), [float(np.percentile(each, 30)) for each in errors_mm.values()])
-    sizes = dict(zip(figures, pooled.tolist(), strict=True))
-    for path in paths:
-        for index, player in path.items():
-            if size := sizes.get((player.id, player.length_mm)):
-                path[index] = replace(player, length_mm=size[0], width_mm=size[1], nose_mm=size[2])
+    return dict(zip(figures, pooled.tolist(), strict=True))
 
 
 def _is_sized(player: Player) -> bool:
@@ -118,17 +117,26 @@ def _sightings_by_man(snapshots: Sequence[Snapshot]) -> dict[int, dict[int, np.n
     return by_man
 
 
-def _smooth(path: Path, sightings: dict[int, np.ndarray]) -> None:
+def _smooth(path: Path, sightings: dict[int, np.ndarray], sizes: Sizes) -> None:
     standing = [index for index in sightings if index in path and _is_sized(path[index])]
-    for _, leg in groupby(standing, lambda index: (sightings[index][LEG], path[index].length_mm)):
-        indices = list(leg)
-        if len(indices) < 2:
-            continue
+    legs = groupby(standing, lambda index: (sightings[index][LEG], path[index].length_mm))
+    for indices in [list(leg) for _, leg in legs]:
         men, rows = [path[index] for index in indices], np.array([sightings[index] for index in indices])
-        fits = smooth(rows, np.array([men[0].length_mm, men[0].width_mm]), np.array([man.heading_deg for man in men]))
+        length_mm, width_mm, nose_mm, doubt_mm = sizes[men[0].id, men[0].length_mm]
+        fits = smooth(rows, np.array([length_mm, width_mm]), np.array([man.heading_deg for man in men]))
         for index, man, (x_mm, y_mm, heading_deg, spread, swing) in zip(indices, men, fits.tolist(), strict=True):
-            edges, turn = bounds(spread, swing, man.length_mm)
-            fitted = replace(man, x_mm=x_mm, y_mm=y_mm, heading_deg=heading_deg, error_mm=edges, heading_error_deg=turn)
+            error_mm, heading_error_deg = bounds(spread, swing, length_mm)
+            fitted = replace(
+                man,
+                x_mm=x_mm,
+                y_mm=y_mm,
+                heading_deg=heading_deg,
+                length_mm=length_mm,
+                width_mm=width_mm,
+                nose_mm=nose_mm,
+                error_mm=math.hypot(error_mm, doubt_mm),
+                heading_error_deg=heading_error_deg,
+            )
             # While the board rests he is not read again.
             while index in path and _is_sized(path[index]) and (path[index] is man or index not in sightings):
                 path[index], index = fitted, index + 1

@@ -22,6 +22,8 @@ def smooth(rows: np.ndarray, sizes_mm: np.ndarray, headings_deg: np.ndarray) -> 
 
     Gives for each his x, y and heading, and the spreads of his edges and of his heading.
     """
+    if len(rows) == 1:  # SciPy solves no band of one.
+        return smooth(rows.repeat(2, axis=0), sizes_mm, headings_deg.repeat(2))[:1]
     travel, slip = rows[:, column.TRAVEL], np.diff(rows[:, column.SLIP], axis=0) + 1e-6
     moved_mm = np.linalg.norm(np.diff(travel[:, :2], axis=0, prepend=travel[:1, :2]), axis=1)
     news = np.minimum(SAME_VIEW_WEIGHT + moved_mm / FRESH_VIEW_MM, 1)

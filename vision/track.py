@@ -11,15 +11,16 @@ from vision.measurer import Reading
 from vision.pose_filter import Pose, PoseFilter
 from vision.traits import FrontEvidence, Traits
 
-EDGE_BOUND = 3.2
-HEADING_BOUND = 3.0
+EDGE_BOUND = 2.2
+HEADING_BOUND = 2.55
 """From the network's spreads to 95% bounds, as checked on simulated styles that it was not trained on."""
 TOP_SPEED_MM_S = 300.0
 OTHER_BASE_MM = 1.5
 PIVOT_MM = 8.0
 """A man who was handled and is found further off than this may be a look-alike, so he is learnt afresh."""
-BEYOND_DOUBT = 1e-3
+BEYOND_DOUBT = 5e-3
 """Nearly all true bases are read with less doubt than this, and nearly all print with more."""
+FAINTEST = 0.98
 PRINT_STAYS_WITHIN_MM = 4.0
 LEARN_EVERY = 3
 """Frames. Neighbours say much the same, and an odd number takes in the mirrored looks too."""
@@ -38,7 +39,7 @@ class Track:
         self.team = Team.OFFENSE
         self.in_play = True
         self.identity_in_doubt = False
-        self._faint, self._first_place = reading.doubt > BEYOND_DOUBT, reading.pose[:2].tolist()
+        self._faint = reading.doubt > BEYOND_DOUBT
         self.traits, self._front = Traits(reading), FrontEvidence(float(reading.facing))
         self._leg = 0
         self._begin_path(reading, time_s)
@@ -68,10 +69,11 @@ class Track:
     def expected(self, time_s: float) -> Pose:
         return self._filter.pose(time_s - self.seen_s)
 
-    def could_be(self, reading: Reading, time_s: float) -> bool:
-        """The reading is of a base that he can have reached."""
+    def could_be(self, reading: Reading, time_s: float, aligned: bool) -> bool:
+        """The reading is of a base that he can have reached. It may be faint, if `aligned` with his last crop."""
         reach_mm = min(3 + TOP_SPEED_MM_S * (time_s - self.seen_s), 9)
-        return reading.present and reading.is_near(self.expected(time_s), reach_mm, 40)
+        is_there = reading.present or (aligned and reading.doubt < FAINTEST)
+        return is_there and reading.is_near(self.expected(time_s), reach_mm, 40)
 
     def stands_as_before(self, reading: Reading) -> bool:
         """After a hand has hidden him: nothing suggests that he was moved, turned round or swapped."""
@@ -95,7 +97,7 @@ class Track:
             oversize_mm = length_mm - self.size[0], width_mm - self.size[1]
         self._filter.correct(reading.pose.tolist(), reading.spread.tolist(), oversize_mm)
         self.latest, self.seen_s = reading, time_s
-        self._faint = self._faint and math.dist(self._first_place, self.pose[:2]) < PRINT_STAYS_WITHIN_MM
+        self._faint = self._faint and math.hypot(*self._odometer[:2]) < PRINT_STAYS_WITHIN_MM
         self._choose_front()
 
     def line_up(self, attack_deg: float, in_front: bool) -> None:

@@ -26,7 +26,9 @@ from vision.track import BEYOND_DOUBT, Track
 
 FULL_SQUADS = 22
 MOST_HINTS, SCATTERED_HINTS = 60, 10
-DOUBT_OF_NEWCOMER, DOUBT_OF_EXTRA_MAN = 0.05, 1e-4
+DOUBT_OF_NEWCOMER, DOUBT_OF_LYING_MAN, DOUBT_OF_EXTRA_MAN = 0.45, 0.1, 1e-4
+DOUBT_OF_HINTED_MAN = 0.08
+"""Where the detector saw next to nothing, the measurer has to be surer."""
 FINEST_PIXEL_MM = 0.37
 """The networks know nothing finer, so such a picture is halved."""
 COAST_S = 0.4
@@ -37,6 +39,7 @@ SEARCH_NEARBY_S = 0.05
 REST_AFTER_S = 0.4
 WELL_CUT = 1.6, 8.0
 """A crop that is more mm or degrees off its base is cut again."""
+WELL_ALIGNED_MM = 0.2
 OFF_FIELD_MM = 4.0
 """A figure first seen with his centre further than this outside the boundary is a spare."""
 
@@ -68,7 +71,7 @@ class Tracker:
         now_s = self._clock.time_of(frame, time_s)
         if self._halve:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        hands = self._hands.update(picture, now_s, seldom=self._running)
+        hands = self._hands.update(picture, now_s, self._running)
         if hands:
             self._hands_s = now_s
         read: list[Track] = []
@@ -121,6 +124,7 @@ class Tracker:
         readings = self._read(picture, expected)
         before, poses = [track.latest for track in tracks], np.array([track.pose for track in tracks])
         steps, variances = align(before, poses, readings, self._measurer.camera.position_mm)
+        aligned = (variances[:, :2].max(axis=1) < WELL_ALIGNED_MM**2).tolist()
         # When two tracks land on one base, it goes to the one that expected it there.
         places = np.array([reading.pose[:2] for reading in readings])
         surprises = np.linalg.norm(places - np.array(expected)[:, :2], axis=1)
@@ -129,7 +133,7 @@ class Tracker:
         for index in np.flatnonzero(~outbid).tolist():
             track, reading = tracks[index], readings[index]
             was_hidden = track.seen_s < min(self._last_s, self._hands_s)
-            if track.stands_as_before(reading) if was_hidden else track.could_be(reading, time_s):
+            if track.stands_as_before(reading) if was_hidden else track.could_be(reading, time_s, aligned[index]):
                 track.follow(reading, steps[index].tolist(), variances[index].tolist(), time_s)
 
     def _read(self, picture: np.ndarray, expected: list[Pose]) -> list[Reading]:
@@ -178,9 +182,13 @@ class Tracker:
         taken = taken + [np.r_[each.pose, each.size] for each in sure]
         faint = self._detector.hints(picture)
         hints = [hint for hint in faint if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
-        unsure = [each.pose for each in found if not any(each is other for other in sure)]
+        unsure = [each.pose.tolist() for each in found if not any(each is other for other in sure)]
         guesses = np.vstack([search.scattered(np.reshape(hints[:SCATTERED_HINTS], (-1, 3))), *hints, *unsure])
-        return sure + search.confirm(self._measurer, picture, guesses, taken)
+        return sure + [
+            each
+            for each in search.confirm(self._measurer, picture, guesses, taken)
+            if each.doubt < DOUBT_OF_HINTED_MAN or any(each.is_near(pose, search.APART_MM, 181) for pose in unsure)
+        ]
 
     def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:
         """Refine the camera's height, and measure the newly found bases again with it."""
@@ -212,9 +220,8 @@ class Tracker:
     def _is_newcomer(self, reading: Reading) -> bool:
         """A 23rd man, or one first seen lying down, is likelier to be print than the others."""
         crowded = sum(track.in_play for track in self._tracks) >= FULL_SQUADS
-        return self._on_field(reading) and reading.doubt < (
-            DOUBT_OF_EXTRA_MAN if crowded or reading.fallen else DOUBT_OF_NEWCOMER
-        )
+        most_doubt = DOUBT_OF_EXTRA_MAN if crowded else DOUBT_OF_LYING_MAN if reading.fallen else DOUBT_OF_NEWCOMER
+        return self._on_field(reading) and reading.doubt < most_doubt
 
     def _on_field(self, reading: Reading) -> bool:
         board, (x_mm, y_mm, _) = self.calibration.board, reading.pose

@@ -6,7 +6,7 @@ from vision.measurer import Reading
 
 REACH_BOUND = 2.8
 """From the network's spreads to 95% bounds."""
-SURE_OF_FRONT = 2.0
+SURE_OF_FRONT = 3.5
 FACING_THE_LINE = 2.5
 RUNNING_FORWARDS = 2.5
 """All three are log odds. Some men line up backwards and some bases run backwards, so neither settles it."""
@@ -54,8 +54,9 @@ class FrontEvidence:
 
     @property
     def in_doubt(self) -> bool:
-        """Facing the line is some assurance only for a man on it: a quarterback is often turned away."""
-        return self._his_own + (1 if self.facing_the_line > 0.8 else -0.5 * (self.facing_the_line < 0)) < SURE_OF_FRONT
+        """Facing the line is some assurance. A man who seems to face away may be a passer who leans back."""
+        weight = 5 if self.facing_the_line < 0 else 2.5 if self.facing_the_line > 0.8 else 1
+        return self._his_own + weight * self.facing_the_line < SURE_OF_FRONT
 
     @property
     def _his_own(self) -> float:

@@ -11,7 +11,7 @@ from adjudicator.standing import Man
 from adjudicator.wording import RULE_OF, capital, rule_on, sentence
 
 _SPARE_MM = 0.2
-_NEED_EVERYONE = {Kind.MEN_ON_LINE, Kind.LINE_SPLIT, Kind.OUT_OF_POSITION, Kind.INELIGIBLE_CARRIER}
+_NEED_EVERYONE = {Kind.MEN_ON_LINE, Kind.LINE_SPLIT, Kind.OUT_OF_POSITION, Kind.INELIGIBLE_CARRIER, Kind.STACKING}
 """Faults that one unseen offensive man could explain away."""
 
 

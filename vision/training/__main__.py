@@ -12,9 +12,9 @@ from vision.training.tiles import make_shards, read_shards
 
 def from_scratch(
     folder: Annotated[Path, typer.Argument(help="Holds the data and the checkpoints. Run again to resume.")],
-    shards: Annotated[int, typer.Option(help="Files of 200 simulated tiles.")] = 110,
-    epochs: Annotated[int, typer.Option(help="Of the detector.")] = 4,
-    steps: Annotated[int, typer.Option(help="Of the measuring network.")] = 16500,
+    shards: Annotated[int, typer.Option(help="Files of 200 simulated tiles.")] = 171,
+    epochs: Annotated[int, typer.Option(help="Of the detector.")] = 7,
+    steps: Annotated[int, typer.Option(help="Of the measuring network.")] = 43000,
 ) -> None:
     make_shards(folder / "tiles", shards, os.cpu_count() or 1)
     make_shards(folder / "check", 2, os.cpu_count() or 1, held_out=True)
