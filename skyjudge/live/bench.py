@@ -13,6 +13,7 @@ from adjudicator.timeline import find_runs
 from skyjudge.live.archive import Archive
 from skyjudge.live.evidence import Evidence
 from skyjudge.live.pending import PendingPlay
+from skyjudge.memory import release_memory
 from skyjudge.store import DiskFull
 
 log = logging.getLogger(__name__)
@@ -60,6 +61,7 @@ class Bench:
         if has_idle_tail and pending.stored_frames:
             pending.recording.cut(pending.stored_frames)
         self._archive.tidy()
+        release_memory()
 
     def _work(self, pending: PendingPlay, turn: int, frame: int, base: Play, profile: Profile) -> None:
         try:

@@ -1,6 +1,5 @@
 """The unit of work: a minute or so of one video, searched for plays whose tracks and clips are then stored."""
 
-import gc
 import math
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from calibration.board import Board
 from skyjudge.formats.tracks import write_tracks
+from skyjudge.memory import release_memory
 from skyjudge.review.clips import clip_times_s, write_clip
 from skyjudge.review.finding.footage import VideoFootage, VideoTake
 from skyjudge.review.finding.joining import join_runs
@@ -52,8 +52,8 @@ def search_stretch(folder: ReviewFolder, source: Source, number: int, profile: P
             write_tracks(play_folder / PlayFile.TRACKS, snapshots)
             write_clip(video, found.frames, play_folder)
             plays.append(found)
-        gc.collect()  # Closed decoders keep their pictures in cycles, which Python is slow to look for.
-    gc.collect()
+        release_memory()
+    release_memory()
     unseen = sum(start <= frame < stop for frame in footage.stirs.unseen_frames)
     refusal = None if footage.field.calibration else footage.field.refusal
     save(folder.stretch(source.id, number), Stretch(plays=plays, unseen_s=unseen * SKIM_S, refusal=refusal))
