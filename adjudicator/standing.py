@@ -72,10 +72,16 @@ class Man:
 
     @property
     def nose(self) -> Length:
-        error_mm = self.error_at(self.nose_point, (1, 0))
-        if Doubt.FRONT in self.player.doubts:
-            error_mm += self.player.length_mm
-        return Length(self.sign * self.nose_point[0], error_mm)
+        """With an error that takes in his other end, if that may be his nose."""
+        likelier, *other = self.possible_noses
+        return Length(likelier.mm, likelier.error_mm + sum(abs(end.mm - likelier.mm) for end in other))
+
+    @property
+    def possible_noses(self) -> list[Length]:
+        """The likelier first."""
+        ends = (0.5, -0.5) if Doubt.FRONT in self.player.doubts else (0.5,)
+        points = [as_point(along_axis(pose_of(self.player), end)) for end in ends]
+        return [Length(self.sign * point[0], self.error_at(point, (1, 0))) for point in points]
 
     def furthest(self, direction: Point) -> Point:
         return as_point(self.outline[np.argmax(self.outline @ direction)])

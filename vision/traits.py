@@ -54,9 +54,8 @@ class FrontEvidence:
 
     @property
     def in_doubt(self) -> bool:
-        """Facing the line is some assurance. A man who seems to face away may be a passer who leans back."""
-        weight = 5 if self.facing_the_line < 0 else 2.5 if self.facing_the_line > 0.8 else 1
-        return self._his_own + weight * self.facing_the_line < SURE_OF_FRONT
+        """Facing the line is some assurance. Facing away is no cause for doubt: a quarterback often does."""
+        return self._his_own + min(max(5 * self.facing_the_line, 0), FACING_THE_LINE) < SURE_OF_FRONT
 
     @property
     def _his_own(self) -> float:

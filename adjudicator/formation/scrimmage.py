@@ -1,6 +1,7 @@
 """The formation rules for a play from scrimmage, one function each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from adjudicator.doubt import Belief, Finding
@@ -62,6 +63,8 @@ def line_spacing(lineup: Lineup) -> Iterator[Check]:
         pair, outward = ((upper, lower), 1) if above_center else ((lower, upper), -1)
         if not rules.linemen_may_touch:
             touching = (~gap.exceeds(lineup.profile.tackling.touch_mm)).doubting(lineup.role_doubt)
+            if gap.error_mm and touching.belief is Belief.SURE:
+                touching = touching.doubting("their bases read as overlapping, so one of them is misread")
             yield Check(Kind.LINE_TOUCHING, touching, pair, "{0} is touching {1}", (0, outward), point)
         split = gap.exceeds(lineup.by_ruler(rules.line_split_mm)).doubting(lineup.role_doubt)
         wider_mm = max(lower.player.width_mm, upper.player.width_mm)
@@ -105,9 +108,14 @@ def ineligible_carrier(lineup: Lineup) -> Iterator[Check]:
     carrier = next((man for man in lineup.offense if man.id == lineup.play.carrier), None)
     if lineup.play.call is not Call.RB or quarterback is None or carrier is None or carrier is quarterback:
         return
-    fault = carrier.nose.exceeds(quarterback.nose).doubting(lineup.role_doubt)
-    if Doubt.FRONT in carrier.player.doubts | quarterback.player.doubts:
-        fault = fault.doubting("the camera cannot tell which end of a base is its nose")
+    fault, *otherwise = (own.exceeds(other) for own in carrier.possible_noses for other in quarterback.possible_noses)
+    if any(each.belief is not fault.belief for each in otherwise):
+        belief = Belief.LIKELY if fault.likely else Belief.POSSIBLE
+        fault = replace(fault, belief=belief, doubt="the camera cannot tell which end of a base is its nose")
+    # A passer who leans back is taken the wrong way round more often than a coach calls the wrong man.
+    if quarterback.player.error_mm and not carrier.nose.exceeds(quarterback.tip).likely and quarterback.faces() < 0:
+        fault = fault.doubting("that is so only if the quarterback really faces away from the line")
+    fault = fault.doubting(lineup.role_doubt)
     if _missing(lineup) and lineup.play.quarterback is None:
         fault = fault.doubting("the offense is a man short, so the quarterback may be off the field")
     claim = "{0} may not carry the ball, as his nose is ahead of the quarterback's"

@@ -132,6 +132,23 @@ def test_a_doubtful_twenty_third_man_commits_no_sure_fault():
     assert [call[:2] for call in calls(board.judge())] == [("player_count", "yes"), ("too_deep", "too_close")]
 
 
+@pytest.mark.parametrize(("man", "called"), [(RB, []), (QB, [("ineligible_carrier", "too_close")])])
+def test_a_doubtful_front_matters_to_eligibility_only_if_turning_him_round_would_change_it(man, called):
+    board = Chalkboard().put(RB, 335, 215).measured(0.5).put(man, doubts=frozenset({Doubt.FRONT}))
+    assert [call[:2] for call in calls(board.still().judge()) if call[0] == "ineligible_carrier"] == called
+
+
+@pytest.mark.parametrize(("error_mm", "verdict"), [(0, "yes"), (0.5, "too_close")])
+def test_the_camera_alone_makes_no_carrier_ineligible_by_a_quarterback_who_faces_away(error_mm, verdict):
+    board = Chalkboard().put(RB, 335, 215).put(QB, heading=180, error_mm=error_mm).still()
+    assert ("ineligible_carrier", verdict) in [call[:2] for call in calls(board.judge())]
+
+
+def test_measured_linemen_who_seem_to_overlap_are_misread_and_not_surely_touching():
+    board = Chalkboard().put(men.LEFT_TACKLE, y=283).measured(0.5).still()
+    assert [call[:2] for call in calls(board.judge())] == [("line_touching", "too_close")]
+
+
 def test_without_a_carrier_the_formation_is_judged_and_he_is_asked_for():
     judgement = Chalkboard().put(NOSE_GUARD, 420).run(20).judge(carrier=None)
     assert calls(judgement) == [("offside", "yes", (NOSE_GUARD,))]
