@@ -10,7 +10,8 @@ SIZE_ERRORS = np.array([1.05, 0.72, 2.4])
 """The standard errors of length, width and nose, for each mm of a base's stated error."""
 MISREAD_SHARE, MISREAD_MM = 0.1, 4.0
 """Now and then a printed line or a platform is taken for an edge."""
-LEAST_AGREEMENT = 0.4
+ALONE, COMMON = 1.4, 2.5
+"""How many men have a size, counting himself."""
 SIZES_MM3 = 1000.0
 """The span of lengths, widths and noses that a mould of his own could have."""
 
@@ -25,10 +26,11 @@ def pooled_sizes(men: Sequence[Player], errors_mm: Sequence[float]) -> np.ndarra
     weights = agreement / variances[:, 0]
     pooled = weights @ sizes / weights.sum(axis=1, keepdims=True)
 
-    # One who is like nobody, but for a single measure, may be of their mould and misread.
+    # One who is like nobody, but for a single measure, may be of a common mould and misread.
     misread = MISREAD_SHARE * _density(apart, together + MISREAD_MM**2)
     chances = team_mates * ((1 - MISREAD_SHARE) * _density(apart, together) + misread).prod(axis=2)
-    chances[agreement.sum(axis=1) > 1 + LEAST_AGREEMENT] = 0
+    company = agreement.sum(axis=1)
+    chances *= np.outer(company < ALONE, company > COMMON)
     np.fill_diagonal(chances, 1 / SIZES_MM3)
     chances /= chances.sum(axis=1, keepdims=True)
     likely = chances @ pooled

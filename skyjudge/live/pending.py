@@ -17,9 +17,9 @@ from skyjudge.analysis.tracking import finish
 from skyjudge.live.entries import Correction
 from skyjudge.live.evidence import Evidence
 from skyjudge.live.measuring import Measuring
-from skyjudge.live.sources import Recording
 from skyjudge.live.taps import Taps, same_man, snapshot_at
 from skyjudge.live.views import PlayPhase, PlayView, Ring, StopView
+from vision.video.recording import Recording
 
 LONGEST_S = 180.0
 """The book's clocks allow a play about a minute and a half, stops and all."""

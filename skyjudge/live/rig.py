@@ -16,13 +16,14 @@ from calibration.lens import LensProfile
 from calibration.presets import PRESETS
 from calibration.result import Calibration
 from skyjudge.live.mount import Mount
-from skyjudge.live.sources import Recording, Source
+from skyjudge.live.sources import Source
 from skyjudge.live.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
 from skyjudge.live.watcher import Fix, Sight, Watcher
 from skyjudge.store import DiskFull, NotFound, Store
 from vision.video.cameras import list_cameras
 from vision.video.flicker import PICTURES_NEEDED, WIDTH_PX, flicker_advice
 from vision.video.live import State
+from vision.video.recording import Recording
 
 SAMPLE = "sample"
 NO_CAMERA = "none"

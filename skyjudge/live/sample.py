@@ -1,9 +1,7 @@
 """The sample game's clips as a camera that waits: it sends frames in real time, but only as far as it is let."""
 
-import shutil
 import threading
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -12,9 +10,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from calibration.errors import SkyjudgeError
 from skyjudge.formats.play_file import PlayFile, read_play_file
+from vision.video.feed import Feed
 from vision.video.file import VideoFile
 from vision.video.frame import Frame
 from vision.video.live import State, Status
+from vision.video.opening import open_file
+from vision.video.recording import Recording
 
 SAMPLE_FOLDER = Path(__file__).parents[2] / "sample_videos"
 
@@ -98,28 +99,10 @@ class ClipSource:
         self._sent += 1
         return next(self._frames, None)
 
-    def record(self, path: Path, from_s: float) -> "ClipRecording":
-        return ClipRecording(self.video, path)
-
-
-class ClipRecording:
-    """The whole clip."""
-
-    first_index = 0
-
-    def __init__(self, video: VideoFile, path: Path) -> None:
-        self.problem: str | None = None
-        self._video = video
-        try:
-            shutil.copyfile(video.path, path)
-        except OSError as error:
-            self.problem = f"The play was not recorded: {error.strerror}."
-
-    def frames(self) -> Iterator[Frame]:
-        return self._video.frames()
-
-    def stop(self) -> None:
-        """It was complete from the start."""
-
-    def cut(self, frame_count: int) -> int:
-        return self._video.frame_count
+    def record(self, path: Path, from_s: float) -> Recording:
+        """The whole clip, at once."""
+        with open_file(self.video.path) as container:
+            feed = Feed(container, self.label, is_file=True)
+            recording = Recording(path, feed, 0, list(feed.chunks(0)))
+        recording.stop()
+        return recording

@@ -1,21 +1,11 @@
 """What a table needs of a camera. vision.video.live has the real one, and sample.py one that waits for the referee."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
 from vision.video.frame import Frame
 from vision.video.live import LiveFrame, Status
-
-
-class Recording(Protocol):
-    @property
-    def first_index(self) -> int: ...
-    @property
-    def problem(self) -> str | None: ...
-    def frames(self) -> Iterator[Frame]: ...
-    def stop(self) -> None: ...
-    def cut(self, frame_count: int) -> int: ...
+from vision.video.recording import Recording
 
 
 class Source(Protocol):
