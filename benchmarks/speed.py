@@ -141,7 +141,7 @@ def main() -> None:
         refined = [np.array([(man.x_mm, man.y_mm) for man in each.players]) for each in snapshots[: len(detections)]]
         errors = position_error_mm(refined, truths), position_error_mm(detections, truths)
         print("Position error at 95%: {:.2f} mm, against {:.2f} mm for the detector's keypoints".format(*errors))
-        for laps in () if quick else (3, 30):
+        for laps in () if quick else (3, 10, 100):
             peak_mb = peak_memory_mb(repeat(folder / "lap.mp4", folder / "long.mp4", laps), folder / "out")
             print(f"Peak memory of `analyze` on {laps * len(truths)} frames: {peak_mb:.0f} MB")
 

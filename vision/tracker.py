@@ -48,6 +48,8 @@ class Tracker:
     """Causal and deterministic: the same frames give the same snapshots."""
 
     def __init__(self, calibration: Calibration, models: Path | None = None) -> None:
+        # Crops are too small to share out, and OpenCV's idle threads spin, which starves the decoder.
+        cv2.setNumThreads(1)
         self._models = models or model_folder()
         self._tracks: list[Track] = []
         self._clock = SteadyClock()
