@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -14,10 +15,15 @@ from vision import crops
 from vision.networks import load_network
 
 MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12
+MIRRORED = np.r_[0, 1, 3, 2, crops.TURN, crops.NOSE, MIRRORED_REACH]
+MIRRORED_ANSWERS = np.r_[MIRRORED, MIRRORED + crops.SPREADS.start, crops.SPREADS.stop : crops.ANSWERS]
 BOTH_VIEWS = (False, True)
 UNMEASURED_MM = 10.0
 FACING_PRIOR = 1.8
 """The log odds of facing forwards that the network learnt from its training set, and not from the crop."""
+_LEAST_TO_SHARE = 8
+_HELPERS = ThreadPoolExecutor(2, "measure")
+"""Layers this small gain nothing from threads, so a second thread takes half of the bases instead."""
 
 
 @dataclass(frozen=True)
@@ -70,13 +76,11 @@ class Reading:
 class Measurer:
     def __init__(self, camera: Camera, models: Path) -> None:
         self.camera = camera
-        self._network = load_network(models / "measurer.onnx", crops.ANSWERS)
+        self._network = load_network(models / "measurer.onnx", crops.ANSWERS, most_threads=1)
 
     def cut(self, picture: np.ndarray, poses: np.ndarray) -> np.ndarray:
         """A crop for each row of x, y and heading."""
-        axes = crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool))
-        centre, *steps = self.camera.project(poses[:, :2] + np.array([0 * axes[..., 0], axes[..., 0], axes[..., 1]]))
-        maps = crops.crop_maps(centre, np.stack([step - centre for step in steps], axis=-1))
+        maps = self._maps(poses, crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool)))
         return np.array([crops.cut(picture, each) for each in maps])
 
     def measure(
@@ -91,19 +95,36 @@ class Measurer:
         axes = crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool))
         *foot, height = self.camera.position_mm
         lean = np.einsum("nij,ni->nj", axes, (poses[:, :2] - foot) / height)
-        pictures, leans = self.cut(picture, poses), np.c_[lean, np.ones(len(poses))] * (not blind)
+        maps, leans = self._maps(poses, axes), np.column_stack([lean, np.ones(len(poses))]) * (not blind)
+        if len(poses) < _LEAST_TO_SHARE:
+            pictures, answers = self._look(picture, maps, leans, views)
+        else:
+            half = len(poses) // 2
+            theirs = _HELPERS.submit(self._look, picture, maps[half:], leans[half:], views)
+            mine = self._look(picture, maps[:half], leans[:half], views)
+            pictures, answers = map(np.concatenate, zip(mine, theirs.result(), strict=True))
+        return _readings(answers, poses, axes, pictures)
+
+    def _maps(self, poses: np.ndarray, axes: np.ndarray) -> np.ndarray:
+        centre, *steps = self.camera.project(poses[:, :2] + np.array([0 * axes[..., 0], axes[..., 0], axes[..., 1]]))
+        return crops.crop_maps(centre, np.stack([step - centre for step in steps], axis=-1))
+
+    def _look(
+        self, picture: np.ndarray, maps: np.ndarray, leans: np.ndarray, views: Sequence[bool]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The crops, and the network's answers."""
+        pictures = np.array([crops.cut(picture, each) for each in maps])
         given = {
             "crops": np.concatenate([pictures[:, ::-1] if mirrored else pictures for mirrored in views]),
             "leans": np.concatenate([leans * (1, -1, 1) if mirrored else leans for mirrored in views], dtype="f4"),
         }
-        answers = self._network.run(None, given)[0].astype(float).reshape(len(views), len(poses), -1)
+        answers = self._network.run(None, given)[0].astype(float).reshape(len(views), len(maps), -1)
         looks = [_unmirrored(each) if mirrored else each for each, mirrored in zip(answers, views, strict=True)]
-        return _readings(np.mean(looks, axis=0), poses, axes, pictures)
+        return pictures, np.add.reduce(looks) / len(looks)
 
 
 def _unmirrored(answers: np.ndarray) -> np.ndarray:
-    order = np.r_[0, 1, 3, 2, crops.TURN, crops.NOSE, MIRRORED_REACH]
-    answers = answers[:, np.r_[order, order + crops.SPREADS.start, crops.SPREADS.stop : crops.ANSWERS]]
+    answers = answers[:, MIRRORED_ANSWERS]
     answers[:, [2, 3, crops.TURN, crops.LEAN.start + 1]] *= -1
     return answers
 

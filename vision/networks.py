@@ -26,10 +26,10 @@ def model_folder() -> Path:
 
 
 @cache
-def load_network(path: Path, answers: int) -> onnxruntime.InferenceSession:
+def load_network(path: Path, answers: int, most_threads: int = 4) -> onnxruntime.InferenceSession:
     """`answers` is how many numbers the network must give for each thing that it looks at."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+    options.intra_op_num_threads = min(most_threads, os.cpu_count() or 1)
     # Threads that spin while they wait would starve the video decoder.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     providers = [name for name in LOCAL_PROVIDERS if name in onnxruntime.get_available_providers()]
