@@ -75,6 +75,8 @@ class Screen:
     def wait_for_sample(self, waiting):
         """Until the sample game holds for the referee, with its frame on the screen. Returns what it asks for."""
         table = self.server.wait_for(lambda table: table["sample"]["waiting"] == waiting, _PLAY_PATIENCE_S)
+        rig = self.server.live.rig  # A ruling can come before the clip has played to its hold.
+        self.server.wait_for(lambda _: rig.sight and rig.sight.frame.index == rig.watcher.source.hold_frame)
         self.wait_for_picture()
         return table["sample"]
 
