@@ -24,6 +24,7 @@ class PoseFilter:
         self._variance, self._velocity = _noise(spread), 0j
         self._travel = deque([(time_s, 0j, 0.0)])
         """Times, with the sums of odometry's steps and of their variances."""
+        self._turned_deg = self._turn_slip = 0.0
         self.edge_spread_mm, self.heading_spread_deg = sum(spread[:4]) / 4, spread[4]
 
     @property
@@ -31,6 +32,12 @@ class PoseFilter:
         """A change of focus shifts his picture too, but then it aligns badly."""
         (_, start, variance_then), (_, end, variance_now) = self._travel[0], self._travel[-1]
         return abs(end - start) > max(STILL_MM, 1.5 * math.sqrt(variance_now - variance_then))
+
+    @property
+    def odometer(self) -> tuple[float, ...]:
+        """The sums of odometry's steps in x, y and heading, and of their variances in place and in heading."""
+        _, travelled, slip = self._travel[-1]
+        return travelled.real, travelled.imag, self._turned_deg, slip, self._turn_slip
 
     def pose(self, later_s: float = 0.0) -> Pose:
         place = self._place + self._velocity * min(later_s, LONGEST_COAST_S)
@@ -41,6 +48,8 @@ class PoseFilter:
         stride = complex(*step[:2])
         self._place += stride
         self.heading_deg += step[2]
+        self._turned_deg += step[2]
+        self._turn_slip += variance[2]
         self._variance = [old + more for old, more in zip(self._variance, variance, strict=True)]
         self._velocity += 0.7 * (stride / elapsed_s - self._velocity)
         _, travelled, slip = self._travel[-1]

@@ -45,7 +45,7 @@ class Track:
         self._begin_path(reading, time_s)
 
     def _begin_path(self, reading: Reading, time_s: float) -> None:
-        self._leg, self._odometer = self._leg + 1, [0.0] * 5
+        self._leg += 1
         self._filter = PoseFilter(reading.pose.tolist(), reading.spread.tolist(), time_s)
         self._fallen_chance = float(reading.kind[crops.FALLEN])
         self.latest, self.seen_s, self._frames = reading, time_s, 0
@@ -86,8 +86,6 @@ class Track:
         self._fallen_chance += 0.6 * (chance - self._fallen_chance)
         forward_mm, oversize_mm = self._filter.advance(step, variance, time_s, time_s - self.seen_s), (0.0, 0.0)
         self._frames += 1
-        more = *step, (variance[0] + variance[1]) / 2, variance[2]
-        self._odometer = [total + each for total, each in zip(self._odometer, more, strict=True)]
         if not self.fallen and chance < 0.5:
             if self._frames % LEARN_EVERY == 0:
                 self.traits.learn(reading)
@@ -97,7 +95,7 @@ class Track:
             oversize_mm = length_mm - self.size[0], width_mm - self.size[1]
         self._filter.correct(reading.pose.tolist(), reading.spread.tolist(), oversize_mm)
         self.latest, self.seen_s = reading, time_s
-        self._faint = self._faint and math.hypot(*self._odometer[:2]) < PRINT_STAYS_WITHIN_MM
+        self._faint = self._faint and math.hypot(*self._filter.odometer[:2]) < PRINT_STAYS_WITHIN_MM
         self._choose_front()
 
     def line_up(self, attack_deg: float, in_front: bool) -> None:
@@ -122,7 +120,7 @@ class Track:
     def sighting(self) -> list[float]:
         """In the layout of `vision.sightings`."""
         pose, size, spread = (each.tolist() for each in (self.latest.pose, self.latest.size, self.latest.spread))
-        return [self.number, self._leg, *pose, *size[:2], *spread[:5], *self._odometer]
+        return [self.number, self._leg, *pose, *size[:2], *spread[:5], *self._filter.odometer]
 
     def player(self, time_s: float) -> Player:
         unseen_s = time_s - self.seen_s
