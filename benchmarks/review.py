@@ -1,6 +1,6 @@
 """Measures `skyjudge review` on a simulated recording, made by `skyjudge simulate --minutes 10 --out RECORDING`.
 
-    python benchmarks/review.py RECORDING                 accuracy, speed, and the sizing of a 32-table event
+    python benchmarks/review.py RECORDING                 accuracy, speed beside decoding alone, and an event's sizing
     python benchmarks/review.py RECORDING --tenfold 10    time and memory for its first 10 minutes, and ten times that
     python benchmarks/review.py RECORDING --dask 10       one process against a scheduler that loses a worker
     python benchmarks/review.py RECORDING --tables 32     the page of tables, with so many real servers on loopback
@@ -123,6 +123,10 @@ def accuracy_and_speed(video: Path, true_plays: list[dict], out: Path) -> None:
     score(out, true_plays)
     print(f"{footage.duration_s:.0f} s of {footage.size[1]}p video on {CPU_COUNT} cores: {cost}")
     print(f"{footage.duration_s / cost.wall_s:.1f} times real time")
+    started_s = time.monotonic()
+    frames = sum(1 for _ in footage.frames())
+    decoding_s = time.monotonic() - started_s
+    print(f"decoding all {frames} frames alone: {decoding_s:.1f} s (review: {cost.wall_s / decoding_s:.1f} times that)")
     print(f"again, with nothing left to do: {review(video, out).wall_s:.1f} s")
     size_an_event(footage, cost, out)
 
