@@ -8,8 +8,8 @@ from adjudicator.profile import Profile
 from calibration.errors import SkyjudgeError
 from skyjudge.review.finding.stretches import load_stretches, open_video, search_stretch
 from skyjudge.review.folder import GAME, MANIFEST, ReviewFolder, save
-from skyjudge.review.inferring.deciding import decide_play
-from skyjudge.review.inferring.game import cases_of, decide_game, found_plays, stored_corrections
+from skyjudge.review.judging.deciding import decide_play
+from skyjudge.review.judging.game import cases_of, decide_game, found_plays, stored_corrections
 from skyjudge.review.progress import Progress
 from skyjudge.review.records import Manifest, ReviewedGame, Source
 from skyjudge.review.refereed import import_game

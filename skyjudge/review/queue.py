@@ -12,8 +12,8 @@ from skyjudge.formats.tracks import read_tracks
 from skyjudge.live.presenting import frame_view, geometry_of
 from skyjudge.live.views import FrameView, Geometry
 from skyjudge.review.folder import CLIP, CORRECTION, ReviewFolder, load_calibration, save
-from skyjudge.review.inferring.deciding import decide_play
-from skyjudge.review.inferring.game import cases_of, decide_game, found_plays, stored_corrections
+from skyjudge.review.judging.deciding import decide_play
+from skyjudge.review.judging.game import cases_of, decide_game, found_plays, stored_corrections
 from skyjudge.review.records import Correction, Found, Guess, ReviewedGame, ReviewedPlay, StoredCorrection
 from skyjudge.review.report.pages import publish
 from skyjudge.review.report.wording import situation

@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from adjudicator.game.terms import SNAPS, Coach, Model, Name
-from adjudicator.play import Call, Direction
+from adjudicator.game.terms import SNAPS, Coach, Name
+from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Point, Side, Verdict
 from calibration.board import Board
+from skyjudge.inferring.terms import Player, Snap, Told, Way
 
 VERSION = 1
 
@@ -48,17 +49,6 @@ class Manifest(Stored):
         return [f"{one.name}: {self.problems[one.id]}" for one in among or self.sources if one.id in self.problems]
 
 
-class Snap(BaseModel):
-    """What the formation showed when the board first ran."""
-
-    time_s: float
-    los_yd: float
-    direction: Direction
-    kick: Literal[Call.KICKOFF, Call.PUNT] | None = None
-    clear: bool = True
-    """The men stood just as the rules have them."""
-
-
 class Found(BaseModel):
     """A play as it was found: a snap, and every later run of the board that began where the last one ended."""
 
@@ -78,28 +68,9 @@ class Stretch(Stored):
     """Why none ever was."""
 
 
-class Way(StrEnum):
-    """How the last carrier came by the ball."""
-
-    RUN = "run"
-    KEEP = "keep"
-    PITCH = "pitch"
-    CATCH = "catch"
-    INTERCEPTION = "interception"
-    INCOMPLETE = "incomplete"
-    RETURN = "return"
-
-
-Player = Annotated[int, Field(ge=0, le=10**6)]
-
-
-class Correction(Model):
+class Correction(Told):
     """What a person has said of a play. Whatever is left out is inferred."""
 
-    carrier: Player | None = None
-    way: Way | None = None
-    runs: Annotated[int, Field(ge=1, le=9)] | None = None
-    """How many of the runs belong to the play. The rest are practice."""
     los_yd: Annotated[float, Field(gt=0, lt=100)] | None = None
     direction: Direction | None = None
     offense: Coach | None = None

@@ -9,13 +9,17 @@ from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Kind, Verdict
 from adjudicator.snapshot import Doubt
+from calibration.board import Board
 from calibration.errors import SkyjudgeError
+from skyjudge.formats.tracks import read_tracks
+from skyjudge.inferring.sequels import Ending, best_sequel
+from skyjudge.inferring.terms import Snap
+from skyjudge.inferring.weighing import Evidence
 from skyjudge.review.finding.stretches import plays_of, settle_play
-from skyjudge.review.inferring.deciding import infer_play
-from skyjudge.review.inferring.sequels import Ending, best_sequel
-from skyjudge.review.inferring.weighing import Evidence
+from skyjudge.review.judging.deciding import infer_play
 from skyjudge.review.motion import Motion
-from skyjudge.review.records import Correction, Guess, Snap, Stretch
+from skyjudge.review.records import Correction, Guess, Stretch
+from tests.support.recordings import SAMPLES
 from tests.support.true_footage import found_in, reviewed
 from vision.simulator.looks import Look
 from vision.simulator.plays import simulate
@@ -166,3 +170,11 @@ def test_what_the_next_formation_says_of_a_play_from_the_60(ending, following, s
     after = Snap(time_s=60, **dict(zip(("los_yd", "direction", "kick"), following, strict=True)))
     sequel = best_sequel(snap, Ending(*ending), after, Profile().game)
     assert (sequel.spot_yd, sequel.turnover, sequel.ends_change) == (spot_yd, turnover, ends_change)
+
+
+def test_a_confirmed_stick_pass_names_its_receiver_whose_pivot_is_then_legal():
+    board = Board(750, 420)
+    found, snapshots = settle_play("1", read_tracks(SAMPLES / "stick_pass" / "tracks.csv.gz"), board, Profile())
+    told = Correction(carrier=3, way="catch", runs=3, confirmed=True)
+    play, *_ = infer_play(found, snapshots, board, told, None, Profile())
+    assert [call.kind for call in play.decisions] == ["pivot", "tackle"]

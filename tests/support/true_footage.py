@@ -5,8 +5,8 @@ from dataclasses import replace
 from adjudicator.profile import Profile
 from skyjudge.review.finding.joining import join_runs
 from skyjudge.review.finding.stretches import settle_play
-from skyjudge.review.inferring.deciding import infer_play
-from skyjudge.review.inferring.game import cases_of, count_downs, name_coaches
+from skyjudge.review.judging.deciding import infer_play
+from skyjudge.review.judging.game import cases_of, count_downs, name_coaches
 from skyjudge.review.records import Correction
 from vision.simulator.plays.acts import Run
 from vision.simulator.plays.men import steps_in

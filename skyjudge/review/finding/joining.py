@@ -7,8 +7,8 @@ from typing import Protocol
 from adjudicator.profile import Profile
 from adjudicator.snapshot import Snapshot
 from calibration.board import Board
-from skyjudge.review.finding.snaps import goes_on, read_snap
-from skyjudge.review.records import Snap
+from skyjudge.inferring.snaps import goes_on, read_snap
+from skyjudge.inferring.terms import Snap
 
 LONGEST_STOP_S = 90.0
 """The book gives each coach half a minute to pivot."""

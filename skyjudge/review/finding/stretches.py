@@ -10,11 +10,11 @@ from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from calibration.board import Board
 from skyjudge.formats.tracks import write_tracks
+from skyjudge.inferring.snaps import read_snap, with_teams
 from skyjudge.memory import release_memory
 from skyjudge.review.clips import clip_times_s, write_clip
 from skyjudge.review.finding.footage import VideoFootage, VideoTake
 from skyjudge.review.finding.joining import join_runs
-from skyjudge.review.finding.snaps import read_snap, with_teams
 from skyjudge.review.finding.stirs import SKIM_S
 from skyjudge.review.folder import ReviewFolder, load, save
 from skyjudge.review.records import Found, Source, Stretch

@@ -7,8 +7,9 @@ from statistics import fmean
 
 from adjudicator.game.terms import Coach, Phase
 from adjudicator.ruling import Kind, Point, Verdict
+from skyjudge.inferring.terms import Way
 from skyjudge.review.folder import digest
-from skyjudge.review.records import Base, Decision, Guess, ReviewedGame, ReviewedPlay, Source, Way
+from skyjudge.review.records import Base, Decision, Guess, ReviewedGame, ReviewedPlay, Source
 
 _UNNAMED = {Coach.HOME: "Home", Coach.AWAY: "Away"}
 

@@ -14,9 +14,9 @@ from adjudicator.standing import Man
 from adjudicator.timeline import find_player, find_runs
 from calibration.errors import SkyjudgeError
 from skyjudge.analysis.verdict import judge_by_a_guess
-from skyjudge.review.inferring.sequels import UNEXPLAINED, Ending, Sequel, best_sequel
-from skyjudge.review.inferring.stories import Story, stories
-from skyjudge.review.records import Correction, Snap, Way
+from skyjudge.inferring.sequels import UNEXPLAINED, Ending, Sequel, best_sequel
+from skyjudge.inferring.stories import Story, stories
+from skyjudge.inferring.terms import Snap, Told, Way
 
 _MOST_JUDGED = 8
 _OUT_OF_THE_RUNNING = 3.0
@@ -52,12 +52,14 @@ class Evidence:
         stills = self._snapshots[stop : self._runs[runs].start]
         return self._snapshots[: stop + sum(still.time_s < stills[0].time_s + 0.3 for still in stills)]
 
-    def weigh(self, play: Play, told: Correction) -> tuple[Account, float]:
+    def weigh(self, play: Play, told: Told) -> tuple[Account, float]:
         """The best account that agrees with what a person has told, and how certain it is."""
         formation = last_still(self._snapshots[: self._runs[0].start]) or self._snapshots[0]
         lineup = Lineup(formation, play, self._profile)
         # A story of fewer runs than were seen takes the rest for practice.
-        every = (one for runs, _ in enumerate(self._runs, 1) for one in stories(lineup, runs, self.up_to(runs)[-1]))
+        pivoted = self._pivoted[0] if self._pivoted else set()
+        counts = range(1, len(self._runs) + 1)
+        every = (one for runs in counts for one in stories(lineup, runs, self.up_to(runs)[-1], pivoted))
         possible = [one for one in every if _fits(one, told)]
         if not possible and (told.carrier is not None or told.way or told.runs):
             raise SkyjudgeError("That man cannot have had the ball in that way, in the runs that were seen.")
@@ -124,6 +126,6 @@ class Evidence:
         return {before.id for before, after in pairs if after and was_moved(before, after)}
 
 
-def _fits(story: Story, told: Correction) -> bool:
+def _fits(story: Story, told: Told) -> bool:
     wanted = ((told.carrier, story.carrier), (told.way, story.way), (told.runs, story.runs))
     return all(said is None or said == has for said, has in wanted)

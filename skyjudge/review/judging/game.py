@@ -3,10 +3,11 @@
 from adjudicator.game.terms import Coach
 from adjudicator.play import Call, Direction
 from adjudicator.profile import Profile
+from skyjudge.inferring.terms import Snap
 from skyjudge.review.finding.stretches import load_stretches, plays_of
 from skyjudge.review.folder import GAME, ReviewFolder, save
-from skyjudge.review.inferring.deciding import corrected, decide_play
-from skyjudge.review.records import Correction, Found, ReviewedGame, ReviewedPlay, Snap
+from skyjudge.review.judging.deciding import corrected, decide_play
+from skyjudge.review.records import Correction, Found, ReviewedGame, ReviewedPlay
 
 Case = tuple[Found, Correction, Snap | None]
 """A play, what a person has said of it, and the formation that follows it."""

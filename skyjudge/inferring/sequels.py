@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from adjudicator.game.settings import GameRules
 from adjudicator.play import Call
 from adjudicator.ruling import Kind
-from skyjudge.review.records import Snap
+from skyjudge.inferring.terms import Snap
 
 NEXT_PLAY_WITHIN_S = 600.0
 _SPOT_SPREAD_YD = 0.6

@@ -8,7 +8,7 @@ from adjudicator.profile import Profile
 from adjudicator.snapshot import Player, Snapshot, Status
 from adjudicator.standing import Man
 from calibration.board import Board
-from skyjudge.review.records import Snap
+from skyjudge.inferring.terms import Snap
 from vision.teams import LEAST_SQUAD, assign_teams, read_formation
 
 _KICKERS_DEPTH_YD = 6.0

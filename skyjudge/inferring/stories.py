@@ -1,12 +1,12 @@
 """Every way in which the ball could have got to somebody, in so many runs of the board."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from adjudicator.formation.lineup import Lineup
 from adjudicator.play import Call, Outcome, Play, Stop
 from adjudicator.snapshot import Snapshot
-from skyjudge.review.records import Way
+from skyjudge.inferring.terms import Way
 
 _KEEP, _INCOMPLETE = Stop(Outcome.KEEP), Stop(Outcome.INCOMPLETE)
 
@@ -31,8 +31,9 @@ class Story:
         return self.way in (Way.INTERCEPTION, Way.RETURN)
 
 
-def stories(lineup: Lineup, runs: int, at_the_end: Snapshot) -> Iterator[Story]:
-    return _returns(lineup, runs, at_the_end) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs)
+def stories(lineup: Lineup, runs: int, at_the_end: Snapshot, pivoted: Collection[int]) -> Iterator[Story]:
+    """`pivoted` are the men who were moved at the first stop."""
+    return _returns(lineup, runs, at_the_end) if lineup.play.call.is_kick else _from_scrimmage(lineup, runs, pivoted)
 
 
 def _returns(lineup: Lineup, runs: int, at_the_end: Snapshot) -> Iterator[Story]:
@@ -48,7 +49,7 @@ def _returns(lineup: Lineup, runs: int, at_the_end: Snapshot) -> Iterator[Story]
         yield Story(Way.RETURN, number, runs, play, odd)
 
 
-def _from_scrimmage(lineup: Lineup, runs: int) -> Iterator[Story]:
+def _from_scrimmage(lineup: Lineup, runs: int, pivoted: Collection[int]) -> Iterator[Story]:
     quarterback = lineup.quarterback
     if quarterback is None:
         return
@@ -64,17 +65,22 @@ def _from_scrimmage(lineup: Lineup, runs: int) -> Iterator[Story]:
         play = replace(lineup.play, call=Call.QB, carrier=quarterback.id, stops=tuple(stops))
         return Story(way, carrier, runs, play, oddness + (0 if is_present else 2))
 
+    # Of the offense only the named receiver may be turned before a throw, which shows who he was.
+    aimed_at = next((man.id for man in eligible if man.id in pivoted and man is not quarterback), None)
     yield by_quarterback(Way.KEEP, quarterback.id, [_KEEP] * (runs - 1), 0.5)
     if runs <= 2:
-        yield by_quarterback(Way.INCOMPLETE, None, [Stop(Outcome.THROW)] * (runs - 1) + [_INCOMPLETE], 2.5 * (runs - 1))
+        thrown = [Stop(Outcome.THROW, aimed_at)] * (runs - 1)
+        yield by_quarterback(Way.INCOMPLETE, None, [*thrown, _INCOMPLETE], 2.5 * (runs - 1))
     if runs == 1:
         return
     # With three runs or more the second is taken for the flight of a stick pass.
-    flight = [Stop(Outcome.THROW)] * (runs > 2)
+    flights = int(runs > 2)
     for man in eligible:
         if man is not quarterback:
+            flight = [Stop(Outcome.THROW, man.id)] * flights
             yield by_quarterback(Way.CATCH, man.id, [*flight, Stop(Outcome.CATCH, man.id)], 0.3)
         if man is not quarterback and man in lineup.backs:
             yield by_quarterback(Way.PITCH, man.id, [Stop(Outcome.PITCH, man.id)], 2 * (runs - 2))
     for man in lineup.defense:
+        flight = [Stop(Outcome.THROW, aimed_at, interceptor=man.id)] * flights
         yield by_quarterback(Way.INTERCEPTION, man.id, [*flight, Stop(Outcome.INTERCEPTION, man.id)], 1.5)
