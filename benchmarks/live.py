@@ -27,7 +27,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from calibration.result import Calibration
 from skyjudge.analysis.job import analyze
 from skyjudge.formats.rulings import judgement_from_json
-from skyjudge.live.archive import TABLE_CALIBRATION
+from skyjudge.live.play.archive import TABLE_CALIBRATION
 from tests.support.live_table import save_board
 from tests.support.mjpeg_server import MjpegServer
 from tests.support.server import parse, serve_command

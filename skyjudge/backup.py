@@ -10,7 +10,7 @@ from pathlib import Path
 
 from calibration.errors import SkyjudgeError
 from skyjudge.disk import UNFINISHED_PREFIX, DiskFull, full_disk_named, written_whole
-from skyjudge.live.rig import NO_CAMERA
+from skyjudge.live.camera.sources import NO_CAMERA
 from skyjudge.review.sources import VIDEO_SUFFIXES
 from skyjudge.store import PAIRING_NAME, Store
 from skyjudge.store.database import DATABASE_NAME, LOCK_NAME, RESERVE_NAME

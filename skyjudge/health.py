@@ -13,7 +13,7 @@ from calibration.advice import advise
 from calibration.errors import SkyjudgeError
 from calibration.find import calibrate
 from skyjudge.analysis.tracking import Tracking
-from skyjudge.live.sample import SAMPLE_FOLDER
+from skyjudge.demo.clips import SAMPLE_FOLDER
 from vision.video import flicker
 from vision.video.ahead import ahead
 from vision.video.cameras import list_cameras

@@ -60,7 +60,7 @@ def serve(
     ):
         port = listener.getsockname()[1]
         access = Access.for_lan(port, folder / PAIRING_NAME) if lan else Access(port)
-        typer.echo(f"Watching {live.rig.label}. Games are kept in {folder}.")
+        typer.echo(f"Watching {live.camera.label}. Games are kept in {folder}.")
         if lan:
             segno.make(access.link(Role.REFEREE)).terminal(compact=True)
             typer.echo(f"The referee's tablet: {access.link(Role.REFEREE)}")

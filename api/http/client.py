@@ -12,7 +12,7 @@ from itertools import islice
 
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
-from skyjudge.live.bulletin import Post
+from skyjudge.live.publish.bulletin import Post
 from skyjudge.live.table import Table
 
 _EVENTS_AT_ONCE = 20

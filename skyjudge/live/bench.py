@@ -10,9 +10,9 @@ from adjudicator.play import Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement, Kind, Verdict
 from adjudicator.timeline import find_runs
-from skyjudge.live.archive import Archive
-from skyjudge.live.evidence import Evidence
 from skyjudge.live.pending import PendingPlay
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.play.evidence import Evidence
 from skyjudge.memory import release_memory
 from skyjudge.store import DiskFull
 

@@ -8,11 +8,11 @@ from adjudicator.game.terms import SNAPS, Phase
 from adjudicator.geometry import outline
 from adjudicator.snapshot import Player, Snapshot, Team
 from calibration.errors import SkyjudgeError
-from skyjudge.live.archive import Archive
+from skyjudge.live.camera.table_camera import TableCamera
 from skyjudge.live.desk import Desk
 from skyjudge.live.entries import BadField, Correction, TakeLine
 from skyjudge.live.lineup import KEPT_S
-from skyjudge.live.rig import Rig
+from skyjudge.live.play.archive import Archive
 from skyjudge.live.scorebook import Scorebook
 from skyjudge.store import PlayFile
 
@@ -86,7 +86,7 @@ def line_from(entry: TakeLine, desk: Desk, book: Scorebook) -> actions.Correct:
     return actions.Correct(los_yd=los_yd)
 
 
-def keep_replay(rig: Rig, book: Scorebook, archive: Archive) -> int:
+def keep_replay(rig: TableCamera, book: Scorebook, archive: Archive) -> int:
     now_s = rig.newest().frame.time_s
     play_id = archive.store.new_play(book.game_id)
     rig.record(archive.store.play_path(play_id, PlayFile.VIDEO), now_s - KEPT_S).stop()

@@ -11,27 +11,29 @@ from adjudicator.play import Call, Play
 from adjudicator.ruling import Judgement
 from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
-from skyjudge.live.archive import Archive
 from skyjudge.live.bench import Bench, Finding
+from skyjudge.live.camera.table_camera import TableCamera
+from skyjudge.live.camera.tracking_thread import Sight
 from skyjudge.live.entries import BadField, EnterStop, StartPlay
 from skyjudge.live.lineup import LineupWatch
 from skyjudge.live.measuring import HOLE
-from skyjudge.live.messages import ProvisionalMessage
 from skyjudge.live.noticeboard import Noticeboard
 from skyjudge.live.pending import LONGEST_S, PendingPlay
-from skyjudge.live.rig import Rig
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.publish.messages import ProvisionalMessage
+from skyjudge.live.publish.views import PlayView, Ring
 from skyjudge.live.scorebook import Scorebook
 from skyjudge.live.stops import look_for_ball, marked_stop, stop_view
 from skyjudge.live.taps import Pointer, Taps
-from skyjudge.live.views import PlayView, Ring
-from skyjudge.live.watcher import Sight
 from skyjudge.store import DiskFull, PlayFile
 
 _AFTER_SET = (Step.DEFENSE_SET, Step.AUDIBLE, Step.READY)
 
 
 class Desk:
-    def __init__(self, rig: Rig, book: Scorebook, archive: Archive, board: Noticeboard, lock: threading.RLock) -> None:
+    def __init__(
+        self, rig: TableCamera, book: Scorebook, archive: Archive, board: Noticeboard, lock: threading.RLock
+    ) -> None:
         self.pending: PendingPlay | None = None
         self.lineup = LineupWatch()
         self._rig, self._book, self._archive, self._board = rig, book, archive, board

@@ -14,7 +14,6 @@ from calibration.errors import SkyjudgeError
 PlayerId = Annotated[int, Field(ge=0, le=1_000_000)]
 Coordinate = Annotated[float, Field(ge=-20_000, le=20_000)]
 Point = tuple[Coordinate, Coordinate]
-Length = Annotated[str, Field(max_length=40, examples=["29 1/2 in", "750 mm"])]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 
 
@@ -102,22 +101,6 @@ class Correction(Entry):
     turn_round: Annotated[
         list[PlayerId], Field(max_length=40, description="Men whose front was taken for the back.")
     ] = []
-
-
-class ChooseSource(Entry):
-    source: Annotated[str, Field(min_length=1, max_length=500, examples=["camera:0", "sample"])]
-
-
-class Calibrate(Entry):
-    """The board is a preset or two measures. With neither it stays as it was."""
-
-    preset: Name | None = None
-    length: Length | None = Field(default=None, description="Goal line to goal line.")
-    width: Length | None = Field(default=None, description="Between the sidelines.")
-    camera_height: Length | None = None
-    corners_px: tuple[Point, Point, Point, Point] | None = Field(
-        default=None, description="Where the goal lines meet the sidelines. Left out, the lines are looked for."
-    )
 
 
 class Outline(Entry):

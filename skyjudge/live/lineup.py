@@ -10,7 +10,7 @@ from adjudicator.profile import Profile
 from adjudicator.ruling import Ruling, Verdict
 from adjudicator.snapshot import Doubt, Player, Snapshot
 from skyjudge.analysis.tracking import finish
-from skyjudge.live.views import FormationVerdict, FormationView
+from skyjudge.live.publish.views import FormationVerdict, FormationView
 
 KEPT_S = 9.0
 """A little less than a camera keeps for a recording to start from."""

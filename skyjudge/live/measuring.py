@@ -6,7 +6,7 @@ import threading
 from adjudicator.snapshot import Snapshot
 from calibration.result import Calibration
 from skyjudge.analysis.tracking import Tracking
-from skyjudge.live.sources import follows_gap
+from skyjudge.live.camera.sources import follows_gap
 from vision.video.recording import Recording
 
 log = logging.getLogger(__name__)

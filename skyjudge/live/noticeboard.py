@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from skyjudge.live.bulletin import Bulletin
-from skyjudge.live.messages import ProvisionalMessage, TableMessage
-from skyjudge.live.views import Fault, FaultKind, FormationView, TableView
+from skyjudge.live.camera.views import Fault, FaultKind
+from skyjudge.live.publish.bulletin import Bulletin
+from skyjudge.live.publish.messages import ProvisionalMessage, TableMessage
+from skyjudge.live.publish.views import FormationView, TableView
 
 
 class Noticeboard:

@@ -15,10 +15,10 @@ from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
 from skyjudge.analysis.tracking import finish
 from skyjudge.live.entries import Correction
-from skyjudge.live.evidence import Evidence
 from skyjudge.live.measuring import Measuring
+from skyjudge.live.play.evidence import Evidence
+from skyjudge.live.publish.views import PlayPhase, PlayView, Ring, StopView
 from skyjudge.live.taps import Taps, same_man, snapshot_at
-from skyjudge.live.views import PlayPhase, PlayView, Ring, StopView
 from vision.video.recording import Recording
 
 LONGEST_S = 180.0

@@ -8,9 +8,9 @@ from adjudicator.game.log import Game, Origin
 from adjudicator.game.terms import Setup
 from adjudicator.profile import Profile
 from skyjudge.formats.profiles import built_in_profiles, load_profile
-from skyjudge.live.archive import Archive
 from skyjudge.live.entries import BadField
-from skyjudge.live.messages import EventMessage
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.publish.messages import EventMessage
 from skyjudge.store import Store
 
 

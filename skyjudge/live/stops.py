@@ -15,11 +15,11 @@ from adjudicator.snapshot import Doubt, Team
 from calibration.camera import Camera
 from calibration.errors import SkyjudgeError
 from skyjudge.analysis.tracking import finish
-from skyjudge.live.ball import find_ball
 from skyjudge.live.entries import BadField, EnterStop
 from skyjudge.live.pending import PendingPlay
+from skyjudge.live.play.ball import find_ball
+from skyjudge.live.publish.views import Receiver, StopView
 from skyjudge.live.taps import Mark, MarkedStop, Pointer, snapshot_at
-from skyjudge.live.views import Receiver, StopView
 
 _ENDS_OF_A_PASS = [Outcome.CATCH, Outcome.INTERCEPTION, Outcome.INCOMPLETE]
 _TEAM_OF_CARRIER = {

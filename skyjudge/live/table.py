@@ -1,10 +1,12 @@
 """A live table. It joins camera, desk and game under one lock."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Self
 
 from pydantic import ValidationError
@@ -15,23 +17,25 @@ from adjudicator.game.view import view as game_view
 from adjudicator.profile import Profile
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
+from skyjudge.demo.clips import SAMPLE_FOLDER
 from skyjudge.live import decisions
-from skyjudge.live.archive import Archive
-from skyjudge.live.bulletin import Bulletin
+from skyjudge.live.camera.setup import Calibrate
+from skyjudge.live.camera.sources import SAMPLE, Source, require_camera
+from skyjudge.live.camera.table_camera import TableCamera
+from skyjudge.live.camera.tracking_thread import Fix, Sight, TrackingThread
+from skyjudge.live.camera.views import Fault
 from skyjudge.live.desk import Desk
-from skyjudge.live.entries import Calibrate, Correction, EnterStop, NewGame, StartPlay, TakeLine, blaming
-from skyjudge.live.exports import Exports
-from skyjudge.live.messages import picture_message
+from skyjudge.live.entries import Correction, EnterStop, NewGame, StartPlay, TakeLine, blaming
 from skyjudge.live.noticeboard import Noticeboard
-from skyjudge.live.opening import open_source, require_camera
-from skyjudge.live.presenting import marker_guide
-from skyjudge.live.rig import SAMPLE, Rig
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.play.exports import Exports
+from skyjudge.live.publish.bulletin import Bulletin
+from skyjudge.live.publish.messages import picture_message
+from skyjudge.live.publish.presenting import marker_guide
+from skyjudge.live.publish.views import TableView
 from skyjudge.live.scorebook import Scorebook
-from skyjudge.live.sources import Source
 from skyjudge.live.tour import Tour
-from skyjudge.live.views import Fault, TableView
 from skyjudge.live.watchdog import Watchdog
-from skyjudge.live.watcher import Fix, Sight, Watcher
 from skyjudge.store import Store
 
 log = logging.getLogger(__name__)
@@ -58,17 +62,17 @@ class Table:
         self.archive = Archive(store)
         self.exports = Exports(self.archive)
         self.book = Scorebook(store, self.archive, profile)
-        self.rig = Rig(store, self.name, lens, self._see)
+        self.camera = TableCamera(store, self.name, lens, self._see)
         self._lock = threading.RLock()
         self._board = Noticeboard(self.bulletin, self.view)
-        self.desk = Desk(self.rig, self.book, self.archive, self._board, self._lock)
+        self.desk = Desk(self.camera, self.book, self.archive, self._board, self._lock)
         self._tour: Tour | None = None
-        self._first_source = source or self.rig.saved.source or SAMPLE
-        self._watchdog = Watchdog(self.rig, self.desk, self._board, self._lock)
+        self._first_source = source or self.camera.saved.source or SAMPLE
+        self._watchdog = Watchdog(self.camera, self.desk, self._board, self._lock)
 
     def __enter__(self) -> Self:
         with self._changing():
-            self._watch(open_source(self._first_source))
+            self._watch(self._open(self._first_source))
             self._board.notice("play", self.archive.cut_short(self.book.game_id))
         self._watchdog.start()
         return self
@@ -78,7 +82,7 @@ class Table:
         with self._lock:
             pending = self.desk.pending
             self.desk.drop()
-            watcher, self.rig.watcher = self.rig.watcher, None
+            watcher, self.camera.watcher = self.camera.watcher, None
         if watcher:
             watcher.close(wait=True)
         if pending:  # A thread that is still inside the network when Python exits takes the process down with it.
@@ -88,16 +92,16 @@ class Table:
     def view(self) -> TableView:
         with self._lock:
             game_id, game = self.book.current
-            seen, fix = game_view(game, time.time()), self.rig.fix
+            seen, fix = game_view(game, time.time()), self.camera.fix
             return TableView(
                 table=self.name,
                 game_id=game_id,
                 game=seen,
-                camera=self.rig.camera_view(),
-                calibration=self.rig.calibration_view(),
+                camera=self.camera.camera_view(),
+                calibration=self.camera.calibration_view(),
                 faults=self._faults(),
                 neutral_zone_yd=game.profile.formation.neutral_zone_yd,
-                formation=None if self.rig.faults() else self.desk.lineup.formation,
+                formation=None if self.camera.faults() else self.desk.lineup.formation,
                 play=self.desk.view(),
                 last_play_id=max(self.archive.store.play_ids(game_id), default=None),
                 guide=marker_guide(seen.next_state or seen.state, fix.calibration.board) if fix else None,
@@ -114,7 +118,7 @@ class Table:
             self.book.start(entry.setup.model_copy(update={"table": self.book.game.setup.table}), profile, request_id)
             self.desk.drop()
             if self._tour:
-                self._tour.begin(self.rig, self.book, self.desk)
+                self._tour.begin(self.camera, self.book, self.desk)
 
     def start_play(self, entry: StartPlay) -> None:
         with self._changing():
@@ -138,7 +142,7 @@ class Table:
 
     def keep_replay(self) -> int:
         with self._changing():
-            return decisions.keep_replay(self.rig, self.book, self.archive)
+            return decisions.keep_replay(self.camera, self.book, self.archive)
 
     def go_on(self, clip: int | None) -> None:
         with self._changing():
@@ -150,25 +154,25 @@ class Table:
         with self._changing():
             self._require_no_play()
             with blaming("source"):
-                opened = open_source(require_camera(source))
-            self.rig.save(source=source)
+                opened = self._open(require_camera(source))
+            self.camera.save(source=source)
             self._watch(opened)
 
     def calibrate(self, entry: Calibrate) -> None:
         """The search takes a second or so, which the table does not wait for."""
-        watcher, mount = self.rig.watcher, self.rig.mount.changed_by(entry)
+        watcher, mount = self.camera.watcher, self.camera.mount.changed_by(entry)
         self._require_no_play()
-        picture = self.rig.picture()
+        picture = self.camera.picture()
         fix = Fix(mount.calibrate(picture), picture)
         with self._changing():
             self._require_no_play()
-            if watcher is not self.rig.watcher:
+            if watcher is not self.camera.watcher:
                 raise SkyjudgeError("The camera was changed meanwhile. Try again.")
             if self._tour:
                 self._tour.rewind(mount, fix)
             else:
-                self.rig.save(mount=mount, corners_on=self.rig.label)
-                self.rig.adopt(mount, fix)
+                self.camera.save(mount=mount, corners_on=self.camera.label)
+                self.camera.adopt(mount, fix)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -180,14 +184,23 @@ class Table:
         if self.desk.pending:
             raise SkyjudgeError("A play is in progress. Finish or void it first.")
 
+    def _open(self, source: str | Source) -> Source | Tour | None:
+        if not isinstance(source, str):
+            return source
+        if source == SAMPLE:
+            return Tour(SAMPLE_FOLDER)
+        if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on an address that is too long for a file's name)
+            return Tour(Path(source))
+        return self.camera.open(source)
+
     def _watch(self, opened: Source | Tour | None) -> None:
         self._tour = opened if isinstance(opened, Tour) else None
         if isinstance(opened, Tour):
-            opened.begin(self.rig, self.book, self.desk)
+            opened.begin(self.camera, self.book, self.desk)
         else:
             self.book.resume(self.name)
-            self.rig.watch_as_saved(opened)
-            if self.rig.mount.corners_px:
+            self.camera.watch_as_saved(opened)
+            if self.camera.mount.corners_px:
                 self._board.notice("calibration", "The corners are those dragged last time. Check the lines in set-up.")
 
     def _faults(self) -> list[Fault]:
@@ -196,13 +209,13 @@ class Table:
         if problem or not self.archive.store.room_to_record():
             text = problem or "The disk is nearly full, and recording will stop. Refereeing goes on."
             faults["disk"] = Fault(kind="disk", text=text, calls_wait=False)
-        return [*self.rig.faults(), *faults.values()]
+        return [*self.camera.faults(), *faults.values()]
 
-    def _see(self, watcher: Watcher, sight: Sight) -> None:
+    def _see(self, watcher: TrackingThread, sight: Sight) -> None:
         with self._lock:
-            if watcher is not self.rig.watcher:
+            if watcher is not self.camera.watcher:
                 return
-            before, self.rig.sight = self.rig.sight, sight
+            before, self.camera.sight = self.camera.sight, sight
             shown = sight
             try:
                 shown = self.desk.see(sight)
@@ -214,7 +227,7 @@ class Table:
             pending = self.desk.pending
             watcher.is_sparing = bool(pending and sight.frame.index - pending.measuring.frame > _BEHIND_FRAMES)
             if sight.drift == "refitted" and sight.fix:
-                self.rig.follow_bump(sight.fix.calibration)
+                self.camera.follow_bump(sight.fix.calibration)
                 self._board.notice("bump", sight.drift_message)
             if (self._tour and self._tour.has_arrived()) or before is None or before.standing != sight.standing:
                 self.desk.check_formation()

@@ -17,7 +17,7 @@ from adjudicator.timeline import find_player, find_runs
 from calibration.result import Calibration
 from skyjudge.analysis.taps import player_tapped
 from skyjudge.live.entries import BadField, Tap
-from skyjudge.live.presenting import locate
+from skyjudge.live.publish.presenting import locate
 
 _FINGER_MM = 12.0
 _SAME_MAN_MM = 6.0

@@ -6,18 +6,16 @@ from typing import Literal
 from adjudicator.game.actions import Correct, Void
 from adjudicator.game.terms import PLAYS, Coach, Phase, Setup
 from adjudicator.play import Call, Direction, Outcome
+from skyjudge.demo.clips import Clip, ClipSource, read_clips
 from skyjudge.formats.play_file import Where, Who
+from skyjudge.live.camera.setup import FieldSetup
+from skyjudge.live.camera.sources import SAMPLE_TABLE
+from skyjudge.live.camera.table_camera import TableCamera
+from skyjudge.live.camera.tracking_thread import Fix
 from skyjudge.live.desk import Desk
 from skyjudge.live.entries import BadField, EnterStop, StartPlay, Tap
-from skyjudge.live.mount import Mount
-from skyjudge.live.rig import Rig
-from skyjudge.live.sample import Clip, ClipSource, read_clips
+from skyjudge.live.publish.views import SampleView
 from skyjudge.live.scorebook import Scorebook
-from skyjudge.live.views import SampleView
-from skyjudge.live.watcher import Fix
-
-SAMPLE_TABLE = "Sample game"
-"""Its games are kept apart from those of any real table."""
 
 Waiting = Literal["carrier", "stop", "decision", "next"]
 
@@ -41,7 +39,7 @@ class Tour:
         self._was_tapped = False
         self._plays_before = 0
 
-    def begin(self, rig: Rig, book: Scorebook, desk: Desk) -> None:
+    def begin(self, rig: TableCamera, book: Scorebook, desk: Desk) -> None:
         """A sample game that was left in the middle stays as it stood until the referee goes on."""
         self._rig, self._book, self._desk = rig, book, desk
         book.resume(SAMPLE_TABLE)
@@ -65,7 +63,7 @@ class Tour:
         else:
             self._play_past(self._source.hold_frame)
 
-    def rewind(self, mount: Mount, fix: Fix) -> None:
+    def rewind(self, mount: FieldSetup, fix: Fix) -> None:
         """A held clip sends no frame that a new calibration could be tried on, so it starts again."""
         self._show(self._number, mount, fix)
 
@@ -162,13 +160,13 @@ class Tour:
     def _play_past(self, frame: int) -> None:
         self._source.play_to(next((hold for hold in self._clip.holds if hold > frame), self._source.last_frame))
 
-    def _show(self, number: int, mount: Mount | None = None, fix: Fix | None = None) -> None:
+    def _show(self, number: int, mount: FieldSetup | None = None, fix: Fix | None = None) -> None:
         self._desk.drop()
         self._number, self._was_tapped, self._plays_before = number, False, len(self._book.game.plays())
         self._source = ClipSource(self._clip)
         play = self._clip.play
         if mount is None:
-            mount = Mount(play.board(), camera_height_mm=play.field.camera_height_mm)
+            mount = FieldSetup(play.board(), camera_height_mm=play.field.camera_height_mm)
             is_same_table = self._rig.label == self._source.label and self._rig.mount == mount
             fix = self._rig.fix if is_same_table else None
         self._rig.watch(self._source, mount, fix)

@@ -4,10 +4,10 @@ import logging
 import threading
 import time
 
+from skyjudge.live.camera.table_camera import TableCamera
+from skyjudge.live.camera.views import Fault
 from skyjudge.live.desk import Desk
 from skyjudge.live.noticeboard import Noticeboard
-from skyjudge.live.rig import Rig
-from skyjudge.live.views import Fault
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _HEARTBEAT_S = 1.0
 class Watchdog(threading.Thread):
     """It also gives clients their heartbeat."""
 
-    def __init__(self, rig: Rig, desk: Desk, board: Noticeboard, lock: threading.RLock) -> None:
+    def __init__(self, rig: TableCamera, desk: Desk, board: Noticeboard, lock: threading.RLock) -> None:
         super().__init__(name="watchdog", daemon=True)
         self._rig, self._desk, self._board, self._lock = rig, desk, board, lock
         self._faults: list[Fault] = []

@@ -11,7 +11,7 @@ import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from calibration.errors import SkyjudgeError
-from skyjudge.live.views import Summary
+from skyjudge.live.publish.views import Summary
 from skyjudge.review.standings import Pool, pools_of
 
 MOST_TABLES = 128

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from calibration.errors import SkyjudgeError
 from skyjudge.formats.tracks import read_tracks
-from skyjudge.live.presenting import frame_view, geometry_of
-from skyjudge.live.views import FrameView, Geometry
+from skyjudge.live.publish.presenting import frame_view, geometry_of
+from skyjudge.live.publish.views import FrameView, Geometry
 from skyjudge.review.folder import CLIP, CORRECTION, ReviewFolder, load_calibration, save
 from skyjudge.review.judging.deciding import decide_play
 from skyjudge.review.judging.game import cases_of, decide_game, found_plays, stored_corrections

@@ -11,7 +11,7 @@ from calibration.errors import SkyjudgeError
 from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.rulings import write_rulings
 from skyjudge.formats.tracks import write_tracks
-from skyjudge.live.archive import Archive, stamp
+from skyjudge.live.play.archive import Archive, stamp
 from skyjudge.review.clips import clip_times_s, frames_worth_seeing, write_clip
 from skyjudge.review.decisions import decisions_of
 from skyjudge.review.folder import GAME, PATHS, REVIEWED, ReviewFolder, digest, load, save

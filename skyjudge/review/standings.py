@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from adjudicator.game.terms import Coach
-from skyjudge.live.views import FinishedGame
+from skyjudge.live.publish.views import FinishedGame
 
 
 class Standing(BaseModel):

@@ -75,14 +75,14 @@ class Screen:
     def wait_for_sample(self, waiting):
         """Until the sample game holds for the referee, with its frame on the screen. Returns what it asks for."""
         table = self.server.wait_for(lambda table: table["sample"]["waiting"] == waiting, _PLAY_PATIENCE_S)
-        rig = self.server.live.rig  # A ruling can come before the clip has played to its hold.
+        rig = self.server.live.camera  # A ruling can come before the clip has played to its hold.
         self.server.wait_for(lambda _: rig.sight and rig.sight.frame.index == rig.watcher.source.hold_frame)
         self.wait_for_picture()
         return table["sample"]
 
     def wait_for_picture(self):
         """Until the last frame of a camera that is holding is on the screen."""
-        self.page.evaluate(_FRAME_SHOWN, self.server.live.rig.sight.frame.index)
+        self.page.evaluate(_FRAME_SHOWN, self.server.live.camera.sight.frame.index)
 
     def show_clip(self, words):
         """Goes to the sample play whose title has these words."""

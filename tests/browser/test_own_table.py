@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from skyjudge.live.sample import SAMPLE_FOLDER
+from skyjudge.demo.clips import SAMPLE_FOLDER
 from tests.browser.screen import Screen
 from tests.support.mjpeg_server import MjpegServer
 from vision.video.file import VideoFile
@@ -97,7 +97,7 @@ def test_outlines_are_corrected_and_saved_for_training(camera, page, serve, tmp_
     count = int(page.get_by_text("Base 1 of").inner_text().split()[-1])
     screen.press("Remove", "Whole field", "Add a base")
 
-    project = server.live.rig.fix.calibration.camera.project
+    project = server.live.camera.fix.calibration.camera.project
     screen.tap(project((600, 100), 5))
     screen.drag(project((600, 100), 5), project((620, 130), 5))
     screen.drag(project((643, 130), 5), project((620, 190), 5))

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from skyjudge.live.sample import SAMPLE_FOLDER
+from skyjudge.demo.clips import SAMPLE_FOLDER
 from tests.browser.screen import Screen
 from tests.support.server import running_server
 
@@ -173,7 +173,7 @@ def test_a_kickoff_return(screen):
 
 def test_the_page_places_points_where_the_cameras_model_does(page, screen):
     screen.server.wait_for(lambda table: table["calibration"]["state"] == "steady")
-    camera = screen.server.live.rig.fix.calibration.camera
+    camera = screen.server.live.camera.fix.calibration.camera
     there_and_back = """async ([point, height]) => {
         const { Projection } = await import("/static/picture/projection.js");
         const projection = new Projection(await (await fetch("/api/geometry")).json());

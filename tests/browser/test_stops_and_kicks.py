@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from skyjudge.live.sample import SAMPLE_FOLDER, read_clips
+from skyjudge.demo.clips import SAMPLE_FOLDER, read_clips
 from tests.browser.screen import Screen
 from tests.support.live_table import save_board
 from tests.support.staged_camera import StagedCamera
@@ -51,7 +51,7 @@ def test_a_pitch_is_changed_to_a_stick_pass_with_an_interceptor_and_a_marked_bal
     screen.press("Move the ball")  # The camera has found it by itself.
     with screen.page.expect_response("**/api/play/stops") as marked:
         screen.tap(throw.ball.px)
-    true_mm = screen.server.live.rig.fix.calibration.camera.locate(throw.ball.px)
+    true_mm = screen.server.live.camera.fix.calibration.camera.locate(throw.ball.px)
     assert marked.value.json()["play"]["ball_mm"] == pytest.approx(true_mm, abs=1.5)
     expect(screen.prompt).to_contain_text("The first base to touch the ball decides")
 
@@ -64,7 +64,7 @@ def test_a_pitch_is_changed_to_a_stick_pass_with_an_interceptor_and_a_marked_bal
 def test_an_onside_kick_is_marked_and_ruled_short(at_the_set):
     screen, _, _ = at_the_set("kickoff")
     screen.server.act("correct", play="onside")
-    project = screen.server.live.rig.fix.calibration.camera.project
+    project = screen.server.live.camera.fix.calibration.camera.project
     screen.press("Mark the ball")
     screen.tap(project((330, 200)))
     screen.press("Move the ball")

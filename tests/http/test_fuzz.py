@@ -10,8 +10,8 @@ from hypothesis_jsonschema import from_schema
 
 from api.http.limits import Limits
 from calibration.errors import SkyjudgeError
-from skyjudge.live.exports import Exports
-from skyjudge.live.mount import Mount
+from skyjudge.live.camera.setup import FieldSetup
+from skyjudge.live.play.exports import Exports
 from tests.support.live_table import run_the_play, table_at_the_set
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
@@ -30,11 +30,13 @@ def server(tmp_path_factory):
     with table_at_the_set(tmp_path_factory.mktemp("fuzz"), 4, Limits(requests_per_s=1e6)) as server:
         run_the_play(server)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("skyjudge.live.opening.LiveSource", refuse)  # A made-up address must never be opened.
+            patch.setattr(
+                "skyjudge.live.camera.table_camera.LiveSource", refuse
+            )  # A made-up address must never be opened.
             # These take seconds each, and have tests of their own.
             patch.setattr(Exports, "_dispute", refuse)
             patch.setattr(Exports, "video", refuse)
-            patch.setattr(Mount, "calibrate", refuse)
+            patch.setattr(FieldSetup, "calibrate", refuse)
             yield server
 
 

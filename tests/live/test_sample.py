@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from skyjudge.live.sample import SAMPLE_FOLDER, read_clips
+from skyjudge.demo.clips import SAMPLE_FOLDER, read_clips
 from tests.support.server import running_server
 
 CLIPS = read_clips(SAMPLE_FOLDER)
@@ -41,7 +41,7 @@ def test_a_stick_pass_goes_from_the_tap_through_two_stops_to_the_spot(server):
         assert server.http.post("/api/play/stops", json=wrong).json()["field"] == field
     ball_px = throw.pop("ball")["px"]
     found_mm = server.post("/api/play/stops", throw)["play"]["ball_mm"]
-    assert math.dist(found_mm, server.live.rig.calibration.camera.locate(ball_px)) < 2
+    assert math.dist(found_mm, server.live.camera.calibration.camera.locate(ball_px)) < 2
 
     server.wait_for(lambda table: (table["sample"]["entry"] or {}).get("outcome") == "catch")
     server.post("/api/play/stops", {"outcome": "catch"})

@@ -6,7 +6,7 @@ import pytest
 
 from api.http.access import Role
 from calibration.errors import SkyjudgeError
-from skyjudge.live.views import FinishedGame
+from skyjudge.live.publish.views import FinishedGame
 from skyjudge.review import hall
 from skyjudge.review.standings import pools_of
 from tests.support.server import running_server

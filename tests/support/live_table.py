@@ -4,9 +4,8 @@ import json
 from contextlib import contextmanager
 
 from calibration.board import Board
-from skyjudge.live.mount import Mount
-from skyjudge.live.rig import SavedSetup
-from skyjudge.live.sample import SAMPLE_FOLDER, read_clips
+from skyjudge.demo.clips import SAMPLE_FOLDER, read_clips
+from skyjudge.live.camera.setup import FieldSetup, SavedSetup
 from skyjudge.store import Store
 from tests.support.server import running_server
 from tests.support.staged_camera import StagedCamera
@@ -20,7 +19,7 @@ CARRIER = {"carrier": {"px": RUN.play.carrier.px}}
 
 def save_board(folder, board: Board):
     with Store(folder) as store:
-        store.save_table("Table 1", SavedSetup(mount=Mount(board)).model_dump(mode="json"))
+        store.save_table("Table 1", SavedSetup(mount=FieldSetup(board)).model_dump(mode="json"))
 
 
 @contextmanager

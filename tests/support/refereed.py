@@ -12,8 +12,8 @@ from calibration.lens import Lens
 from calibration.result import Calibration
 from skyjudge.formats.play_file import read_play_file
 from skyjudge.formats.tracks import read_tracks
-from skyjudge.live.archive import Archive
-from skyjudge.live.evidence import Evidence
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.play.evidence import Evidence
 from skyjudge.store import PlayFile, Store
 from tests.support.recordings import SAMPLES
 

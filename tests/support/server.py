@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 from adjudicator.profile import Profile
 from api.http.access import Access
 from api.http.server import create_server, listen
-from skyjudge.live.rig import NO_CAMERA
+from skyjudge.live.camera.sources import NO_CAMERA
 from skyjudge.live.table import Table
 from skyjudge.store import Store
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Body, Query
 from adjudicator.game.actions import Action
 from api.http.dependencies import LARGEST, GameId, RequestId, TableDep
 from skyjudge.live.entries import NewGame
-from skyjudge.live.messages import EventMessage
-from skyjudge.live.summary import summarise
-from skyjudge.live.views import Summary, TableView
+from skyjudge.live.publish.messages import EventMessage
+from skyjudge.live.publish.summary import summarise
+from skyjudge.live.publish.views import Summary, TableView
 
 router = APIRouter(prefix="/api", tags=["game"])
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from api.http.dependencies import RequestId, TableDep
 from skyjudge.live.entries import EnterStop, GoOn, StartPlay, TakeLine
-from skyjudge.live.views import PlayDetail, TableView
+from skyjudge.live.publish.views import PlayDetail, TableView
 
 router = APIRouter(prefix="/api", tags=["play in progress"])
 

@@ -12,9 +12,9 @@ from api.http.dependencies import LARGEST, FrameIndex, GameId, PlayId, Referee, 
 from api.http.routes.setup import Jpeg
 from skyjudge.analysis.taps import DECK_MM
 from skyjudge.live.entries import Correction, Labels
-from skyjudge.live.labels import save_labels
-from skyjudge.live.presenting import frame_view, geometry_of, measure
-from skyjudge.live.views import Distance, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
+from skyjudge.live.play.labels import save_labels
+from skyjudge.live.publish.presenting import frame_view, geometry_of, measure
+from skyjudge.live.publish.views import Distance, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
 from vision.video.pictures import encode_picture
 
 router = APIRouter(prefix="/api/plays", tags=["stored plays"])

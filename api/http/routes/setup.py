@@ -3,10 +3,11 @@
 from fastapi import APIRouter, Response
 
 from api.http.dependencies import Referee, RequestId, TableDep
-from skyjudge.live.entries import Calibrate, ChooseSource
-from skyjudge.live.presenting import geometry_of
-from skyjudge.live.rig import camera_choices
-from skyjudge.live.views import Choice, Geometry, SetupView
+from skyjudge.live.camera.setup import Calibrate, ChooseSource
+from skyjudge.live.camera.table_camera import camera_choices
+from skyjudge.live.camera.views import Choice, SetupView
+from skyjudge.live.publish.presenting import geometry_of
+from skyjudge.live.publish.views import Geometry
 from skyjudge.store import NotFound
 from vision.video.pictures import encode_picture
 
@@ -20,7 +21,7 @@ class Jpeg(Response):
 @router.get("/setup")
 def read_setup(table: TableDep) -> SetupView:
     """The camera, the board, and advice on focus, glare, frame rate and accuracy."""
-    return table.rig.setup_view(table.book.profiles)
+    return table.camera.setup_view(table.book.profiles)
 
 
 @router.get("/setup/cameras", dependencies=[Referee])
@@ -32,20 +33,20 @@ def list_cameras() -> list[Choice]:
 def choose_source(table: TableDep, choice: ChooseSource, _: RequestId = None) -> SetupView:
     """Watch a camera, an RTSP or MJPEG address, or the sample game. The choice is saved for this table."""
     table.choose_source(choice.source)
-    return table.rig.setup_view(table.book.profiles)
+    return table.camera.setup_view(table.book.profiles)
 
 
 @router.put("/setup/calibration")
 def calibrate(table: TableDep, entry: Calibrate, _: RequestId = None) -> SetupView:
     """Find the field in the newest picture. The board and the corners are saved for this table."""
     table.calibrate(entry)
-    return table.rig.setup_view(table.book.profiles)
+    return table.camera.setup_view(table.book.profiles)
 
 
 @router.get("/geometry")
 def read_geometry(table: TableDep) -> Geometry:
     """Where the field lies in the live picture."""
-    fix = table.rig.fix
+    fix = table.camera.fix
     if fix is None:
         raise NotFound("The field has not been found yet.")
     return geometry_of(fix.calibration, fix.revision)
@@ -54,4 +55,4 @@ def read_geometry(table: TableDep) -> Geometry:
 @router.get("/picture", response_class=Jpeg)
 def read_picture(table: TableDep) -> Response:
     """The newest picture at full size."""
-    return Jpeg(encode_picture(table.rig.picture(), ".jpg", quality=90))
+    return Jpeg(encode_picture(table.camera.picture(), ".jpg", quality=90))

@@ -6,7 +6,7 @@ from fastapi.responses import FileResponse
 
 from api.http.dependencies import TableDep
 from api.http.routes.pages import SCREEN
-from skyjudge.live.summary import summarise
+from skyjudge.live.publish.summary import summarise
 from skyjudge.review.hall import HallView
 
 router = APIRouter(tags=["review"])

@@ -15,8 +15,8 @@ from adjudicator.snapshot import Snapshot
 from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
 from skyjudge.analysis.tracking import Tracking
-from skyjudge.live.mount import Mount
-from skyjudge.live.sources import Source, follows_gap
+from skyjudge.live.camera.setup import FieldSetup
+from skyjudge.live.camera.sources import Source, follows_gap
 from vision.video.flicker import PICTURES_NEEDED
 from vision.video.frame import Frame
 from vision.video.live import LiveFrame
@@ -64,9 +64,9 @@ class Sight:
         return self.fix, self.snapshot is None, self.drift
 
 
-class Watcher:
+class TrackingThread:
     def __init__(
-        self, source: Source, mount: Mount, fix: Fix | None, on_sight: Callable[["Watcher", Sight], None]
+        self, source: Source, mount: FieldSetup, fix: Fix | None, on_sight: Callable[["TrackingThread", Sight], None]
     ) -> None:
         self.source = source
         self.fix = fix
@@ -98,7 +98,7 @@ class Watcher:
             worker.join(_CLOSING_S)
             closer.join(_CLOSING_S)
 
-    def adopt(self, mount: Mount, fix: Fix) -> None:
+    def adopt(self, mount: FieldSetup, fix: Fix) -> None:
         self._mount = mount
         self.fix = self._adopted = fix
 

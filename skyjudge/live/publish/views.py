@@ -10,9 +10,9 @@ from adjudicator.play import Call, Outcome, Play
 from adjudicator.ruling import Judgement, Point, Ruling, Verdict
 from adjudicator.snapshot import Doubt, Status, Team
 from calibration.board import Board
+from skyjudge.live.camera.views import CalibrationView, CameraView, Fault
 
 Ring = Literal["carrier", "by", "receiver", "interceptor"]
-FaultKind = Literal["camera", "calibration", "bump", "disk", "worker", "play"]
 FormationVerdict = Literal["legal", "fault", "too_close", "setting_up"]
 PlayPhase = Literal["set", "running", "stopped", "measuring", "proposed"]
 
@@ -59,30 +59,6 @@ class Geometry(BaseModel):
     deck_px: list[list[Point]] = Field(description="The same points at the height of a base's top.")
     lines_px: list[list[Point]] = Field(description="The printed lines as they were found.")
     corners_px: list[Point]
-
-
-class CameraView(BaseModel):
-    label: str
-    state: Literal["none", "connecting", "live", "stalled", "frozen", "lost", "ended"]
-    fps: float = 0.0
-    size: tuple[int, int] | None = None
-    captured: int = 0
-    skipped: int = Field(
-        default=0, description="Frames left out of the live view. They are recorded and measured all the same."
-    )
-
-
-class CalibrationView(BaseModel):
-    state: Literal["none", "steady", "moving", "lost"]
-    revision: int | None = None
-    board: Board | None = None
-    error_mm: float | None = None
-
-
-class Fault(BaseModel):
-    kind: FaultKind
-    text: str
-    calls_wait: bool = Field(description="Nothing is ruled while this lasts.")
 
 
 class FormationView(BaseModel):
@@ -153,29 +129,6 @@ class TableView(BaseModel):
     last_play_id: int | None
     guide: MarkerGuide | None = Field(description="Where the markers go: for the next play, once a result is proposed.")
     sample: SampleView | None
-
-
-class Advice(BaseModel):
-    topic: str
-    good: bool
-    text: str
-
-
-class Choice(BaseModel):
-    value: str
-    title: str
-
-
-class SetupView(BaseModel):
-    table: str
-    camera: CameraView
-    calibration: CalibrationView
-    preset: str | None
-    camera_height_mm: float | None
-    presets: list[Choice]
-    rules: list[Choice]
-    advice: list[Advice]
-    notes: list[str]
 
 
 class PlaySummary(BaseModel):

@@ -21,8 +21,8 @@ from skyjudge.formats.play_file import parse_play, play_to_json
 from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
 from skyjudge.formats.tracks import read_tracks, write_tracks
 from skyjudge.live.entries import BadField
-from skyjudge.live.evidence import NOT_SEEN, Evidence
-from skyjudge.live.views import PlayDetail, PlaySummary, PlayView, Ring
+from skyjudge.live.play.evidence import NOT_SEEN, Evidence
+from skyjudge.live.publish.views import PlayDetail, PlaySummary, PlayView, Ring
 from skyjudge.store import NotFound, PlayFile, Store
 from vision.video.file import VideoFile
 from vision.video.scrubber import Scrubber

@@ -3,9 +3,9 @@
 import json
 
 from skyjudge.disk import written_whole
-from skyjudge.live.archive import Archive
 from skyjudge.live.entries import BadField, Labels
-from skyjudge.live.views import SavedLabels
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.publish.views import SavedLabels
 from vision.video.pictures import write_picture
 
 _VERSION = 1

@@ -2,8 +2,9 @@
 
 from adjudicator.game.log import Game
 from adjudicator.game.terms import Phase
+from skyjudge.live.camera.sources import SAMPLE_TABLE
+from skyjudge.live.publish.views import FinishedGame, Summary
 from skyjudge.live.table import Table
-from skyjudge.live.views import FinishedGame, Summary
 
 
 def summarise(table: Table) -> Summary:
@@ -27,7 +28,7 @@ def summarise(table: Table) -> Summary:
         finished=[
             _finished(game_id, one)
             for game_id, one in games
-            if one.state.phase is Phase.CONFIRMED and one.setup.table == table.name
+            if one.state.phase is Phase.CONFIRMED and one.setup.table != SAMPLE_TABLE
         ],
     )
 

@@ -12,9 +12,9 @@ from calibration.presets import ASSUMED_620
 from skyjudge.analysis.dispute import dispute_clip, dispute_sheet
 from skyjudge.analysis.judged import JudgedPlay
 from skyjudge.disk import written_whole
-from skyjudge.live.archive import Archive
 from skyjudge.live.entries import BadField
-from skyjudge.live.evidence import Evidence
+from skyjudge.live.play.archive import Archive
+from skyjudge.live.play.evidence import Evidence
 from skyjudge.store import PlayFile
 from vision.video.writer import cut_clip
 

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from adjudicator.profile import Profile
 from calibration.advice import advise
@@ -15,35 +14,24 @@ from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
 from calibration.presets import PRESETS
 from calibration.result import Calibration
-from skyjudge.live.mount import Mount
-from skyjudge.live.sources import Source
-from skyjudge.live.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
-from skyjudge.live.watcher import Fix, Sight, Watcher
+from skyjudge.live.camera.setup import FieldSetup, SavedSetup
+from skyjudge.live.camera.sources import NO_CAMERA, SAMPLE, Source
+from skyjudge.live.camera.tracking_thread import Fix, Sight, TrackingThread
+from skyjudge.live.camera.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
 from skyjudge.store import DiskFull, NotFound, Store
 from vision.video.cameras import list_cameras
 from vision.video.flicker import PICTURES_NEEDED, WIDTH_PX, flicker_advice
-from vision.video.live import State
+from vision.video.live import LiveSource, State
 from vision.video.recording import Recording
 
-SAMPLE = "sample"
-NO_CAMERA = "none"
 
-
-class SavedSetup(BaseModel):
-    version: Literal[1] = 1
-    source: str | None = None
-    mount: Mount = Mount()
-    corners_on: str | None = None
-    """The label of the camera whose picture the mount's corners were dragged on."""
-
-
-class Rig:
+class TableCamera:
     def __init__(
-        self, store: Store, table: str, lens: LensProfile | None, on_sight: Callable[[Watcher, Sight], None]
+        self, store: Store, table: str, lens: LensProfile | None, on_sight: Callable[[TrackingThread, Sight], None]
     ) -> None:
-        self.watcher: Watcher | None = None
+        self.watcher: TrackingThread | None = None
         self.sight: Sight | None = None
-        self.mount = Mount()
+        self.mount = FieldSetup()
         self._store = store
         self._table = table
         self._lens = lens
@@ -68,12 +56,16 @@ class Rig:
             raise NotFound("The field has not been found yet.")
         return fix.calibration
 
-    def watch(self, source: Source | None, mount: Mount, fix: Fix | None = None) -> None:
+    def open(self, name: str) -> Source | None:
+        """Checks the source without starting it, so that a bad one changes nothing."""
+        return None if name == NO_CAMERA else LiveSource(name, loop=True)
+
+    def watch(self, source: Source | None, mount: FieldSetup, fix: Fix | None = None) -> None:
         """Without a `fix` the field is looked for in the first pictures."""
         if self.watcher:
             self.watcher.close()
         self.sight, self.mount = None, mount
-        self.watcher = Watcher(source, mount, fix, self._on_sight) if source else None
+        self.watcher = TrackingThread(source, mount, fix, self._on_sight) if source else None
         if self.watcher:
             self.watcher.start()
 
@@ -87,7 +79,7 @@ class Rig:
         self._store.save_table(self._table, saved.model_dump(mode="json"))
         self.saved = saved
 
-    def adopt(self, mount: Mount, fix: Fix) -> None:
+    def adopt(self, mount: FieldSetup, fix: Fix) -> None:
         self.mount = mount
         if self.watcher:
             self.watcher.adopt(mount, fix)

@@ -2,10 +2,10 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from adjudicator.ruling import Point
 from calibration.board import Board
@@ -14,11 +14,30 @@ from calibration.lens import LensProfile
 from calibration.presets import PRESETS, board_from_measures, parse_length_mm
 from calibration.result import Calibration
 from skyjudge.calibrating import SetUp
-from skyjudge.live.entries import BadField, Calibrate, blaming
+from skyjudge.live.entries import BadField, Coordinate, Entry, Name, blaming
+
+Pixel = tuple[Coordinate, Coordinate]
+Length = Annotated[str, Field(max_length=40, examples=["29 1/2 in", "750 mm"])]
+
+
+class ChooseSource(Entry):
+    source: Annotated[str, Field(min_length=1, max_length=500, examples=["camera:0", "sample"])]
+
+
+class Calibrate(Entry):
+    """The board is a preset or two measures. With neither it stays as it was."""
+
+    preset: Name | None = None
+    length: Length | None = Field(default=None, description="Goal line to goal line.")
+    width: Length | None = Field(default=None, description="Between the sidelines.")
+    camera_height: Length | None = None
+    corners_px: tuple[Pixel, Pixel, Pixel, Pixel] | None = Field(
+        default=None, description="Where the goal lines meet the sidelines. Left out, the lines are looked for."
+    )
 
 
 @dataclass(frozen=True)
-class Mount:
+class FieldSetup:
     board: Board | None = None
     preset: str | None = None
     camera_height_mm: float | None = None
@@ -62,3 +81,11 @@ def _measured_board(entry: Calibrate) -> Board:
         parse_length_mm(entry.width)
     with blaming("length"):
         return board_from_measures(entry.length, entry.width)
+
+
+class SavedSetup(BaseModel):
+    version: Literal[1] = 1
+    source: str | None = None
+    mount: FieldSetup = FieldSetup()
+    corners_on: str | None = None
+    """The label of the camera whose picture the corners were dragged on."""

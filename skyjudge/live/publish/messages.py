@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 from adjudicator.game.log import Event
 from adjudicator.ruling import Judgement
-from skyjudge.live.presenting import frame_view
-from skyjudge.live.views import FrameView, PictureHeader, TableView
-from skyjudge.live.watcher import Sight
+from skyjudge.live.camera.tracking_thread import Sight
+from skyjudge.live.publish.presenting import frame_view
+from skyjudge.live.publish.views import FrameView, PictureHeader, TableView
 from vision.video.pictures import encode_picture
 
 _PICTURE_WIDTH_PX = 1280

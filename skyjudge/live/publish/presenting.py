@@ -14,7 +14,7 @@ from calibration.diagnostic import field_lines_px
 from calibration.result import Calibration
 from skyjudge.analysis.taps import DECK_MM
 from skyjudge.live.entries import BadField
-from skyjudge.live.views import Distance, FrameView, Geometry, Man, MarkerGuide
+from skyjudge.live.publish.views import Distance, FrameView, Geometry, Man, MarkerGuide
 
 _MARGIN_MM = 40.0
 _GRID_COLUMNS, _GRID_ROWS = 41, 21

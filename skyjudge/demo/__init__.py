@@ -1,0 +1,1 @@
+"""The sample game: one more camera, and one more client of the table."""

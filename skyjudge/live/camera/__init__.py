@@ -1,0 +1,1 @@
+"""The table's camera: its source, its set-up and the thread that tracks it."""

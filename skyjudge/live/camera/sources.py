@@ -1,0 +1,38 @@
+"""What a table needs of a camera. The sample game has one that waits for the referee."""
+
+import re
+from pathlib import Path
+from typing import Protocol
+
+from calibration.errors import SkyjudgeError
+from vision.video.frame import Frame
+from vision.video.live import LiveFrame, Status
+from vision.video.recording import Recording
+
+SAMPLE = "sample"
+NO_CAMERA = "none"
+SAMPLE_TABLE = "Sample game"
+"""Its games are kept apart from those of any real table."""
+
+
+class Source(Protocol):
+    @property
+    def label(self) -> str: ...
+    @property
+    def status(self) -> Status: ...
+    def start(self) -> object: ...
+    def read(self, timeout_s: float) -> Frame | None: ...
+    def record(self, path: Path, from_s: float) -> Recording: ...
+    def close(self) -> None: ...
+
+
+def follows_gap(frame: Frame) -> bool:
+    """Frames before it were never captured."""
+    return isinstance(frame, LiveFrame) and frame.after_gap
+
+
+def require_camera(source: str) -> str:
+    """A client may not name a file: it could then read any video or picture on this machine."""
+    if source not in (SAMPLE, NO_CAMERA) and not re.fullmatch(r"(camera:)?[0-9]{1,3}|[A-Za-z]{4,5}://[!-~]+", source):
+        raise SkyjudgeError("Choose a camera, or give an address that starts with rtsp:// or http://.")
+    return source

@@ -1,0 +1,56 @@
+"""What screens are shown of the camera and its set-up."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from calibration.board import Board
+
+FaultKind = Literal["camera", "calibration", "bump", "disk", "worker", "play"]
+
+
+class CameraView(BaseModel):
+    label: str
+    state: Literal["none", "connecting", "live", "stalled", "frozen", "lost", "ended"]
+    fps: float = 0.0
+    size: tuple[int, int] | None = None
+    captured: int = 0
+    skipped: int = Field(
+        default=0, description="Frames left out of the live view. They are recorded and measured all the same."
+    )
+
+
+class CalibrationView(BaseModel):
+    state: Literal["none", "steady", "moving", "lost"]
+    revision: int | None = None
+    board: Board | None = None
+    error_mm: float | None = None
+
+
+class Fault(BaseModel):
+    kind: FaultKind
+    text: str
+    calls_wait: bool = Field(description="Nothing is ruled while this lasts.")
+
+
+class Advice(BaseModel):
+    topic: str
+    good: bool
+    text: str
+
+
+class Choice(BaseModel):
+    value: str
+    title: str
+
+
+class SetupView(BaseModel):
+    table: str
+    camera: CameraView
+    calibration: CalibrationView
+    preset: str | None
+    camera_height_mm: float | None
+    presets: list[Choice]
+    rules: list[Choice]
+    advice: list[Advice]
+    notes: list[str]

@@ -1,0 +1,1 @@
+"""Runs of the board, and the plays that people make of them."""

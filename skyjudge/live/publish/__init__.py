@@ -1,0 +1,1 @@
+"""From the table's state to views, and from views to clients."""
