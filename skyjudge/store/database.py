@@ -1,5 +1,6 @@
 """The SQLite file: its schema, its one writer, and what happens when the disk fills."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 
 from calibration.errors import SkyjudgeError
 from skyjudge.disk import DiskFull
+from skyjudge.store.errors import Damaged, FolderInUse
 
 FORMAT_VERSION = 1
 DATABASE_NAME = "games.sqlite"
@@ -51,14 +53,18 @@ T = TypeVar("T")
 
 
 class Database:
-    def __init__(self, folder: Path, read_only: bool) -> None:
+    def __init__(self, folder: Path, read_only: bool, was_used: bool) -> None:
+        """In a folder that `was_used`, an empty or missing database is a loss and no new start."""
         self.path = folder / DATABASE_NAME
         self.lock = threading.RLock()
         self._read_only = read_only
         self._reserve = folder / RESERVE_NAME
         if read_only and not self.path.is_file():
             raise SkyjudgeError(f"{folder} holds no games: there is no {DATABASE_NAME} in it.")
-        folder.mkdir(parents=True, exist_ok=True)
+        if was_used and not (self.path.exists() and self.path.stat().st_size):
+            raise self._damaged()
+        if not read_only:
+            self._create_privately()
         self._open: list[sqlite3.Connection] = []
         try:
             with self._plain_errors():
@@ -66,6 +72,7 @@ class Database:
                     self._become_the_writer(folder / LOCK_NAME)
                 self._connection = self._connect(self.path, _BUSY_TIMEOUT_S)
                 self._prepare()
+                self._opened = self.path.stat()
         except BaseException:
             self.close()
             raise
@@ -74,6 +81,16 @@ class Database:
         with self.lock:
             while self._open:
                 self._open.pop().close()
+
+    def problem(self) -> str | None:
+        """Why nothing can be saved just now. SQLite goes on reading a file that has been moved or deleted."""
+        with suppress(OSError):
+            if os.path.samestat(self.path.stat(), self._opened):
+                return None
+        return (
+            "The data folder has been moved, deleted or unplugged, so nothing can be saved: "
+            "put it back, or start skyjudge again."
+        )
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with self.lock, self._plain_errors():
@@ -87,6 +104,8 @@ class Database:
         """Runs them as one transaction, which is on the disk when this returns."""
         if self._read_only:
             raise SkyjudgeError(f"{self.path.parent} was opened for reading only.")
+        if problem := self.problem():
+            raise SkyjudgeError(problem)
         with self.lock:
             try:
                 return self._transaction(statements)
@@ -104,6 +123,20 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             return statements(self._connection)
 
+    def _create_privately(self) -> None:
+        """It holds network cameras' passwords. SQLite gives a new journal the same mode."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.touch(mode=0o600)
+        except OSError as error:
+            raise SkyjudgeError(f"Games cannot be kept in the folder {self.path.parent}: {error.strerror}.") from error
+        for file in self.path.parent.glob(f"{DATABASE_NAME}*"):
+            with suppress(OSError):  # A memory stick keeps no modes.
+                file.chmod(file.stat().st_mode & 0o700)
+
+    def _damaged(self) -> Damaged:
+        return Damaged(f"{self.path} is damaged, and was left untouched: restore a backup into a new folder.")
+
     def _connect(self, path: Path, timeout_s: float) -> sqlite3.Connection:
         self._open.append(sqlite3.connect(path, timeout=timeout_s, isolation_level=None, check_same_thread=False))
         return self._open[-1]
@@ -116,7 +149,7 @@ class Database:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
             folder = lock_path.parent
-            raise SkyjudgeError(f"Another skyjudge is using {folder}: stop it, or give this one --data.") from None
+            raise FolderInUse(f"Another skyjudge is using {folder}: stop it, or give this one --data.") from None
 
     def _prepare(self) -> None:
         (version,) = self._connection.execute("PRAGMA user_version").fetchone()
@@ -133,6 +166,7 @@ class Database:
         )
         if version == 0:
             self._connection.executescript(_SCHEMA)
+        self._connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # A write: a read-only file is told now.
         with suppress(OSError):  # On a full disk the game goes on with whatever part of the reserve fits.
             if not self._reserve.exists() or self._reserve.stat().st_size < _RESERVE_BYTES:
                 self._reserve.write_bytes(bytes(_RESERVE_BYTES))
@@ -146,5 +180,8 @@ class Database:
             if code == sqlite3.SQLITE_FULL:
                 raise DiskFull(f"The disk is full, so that was not saved: free some space for {self.path}.") from error
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise SkyjudgeError(f"{self.path} is damaged: restore a backup into a new folder.") from error
+                raise self._damaged() from error
+            if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) and not self._read_only:
+                folder = self.path.parent
+                raise SkyjudgeError(f"Games cannot be kept in the folder {folder}: it is read-only.") from error
             raise SkyjudgeError(f"{self.path} could not be used: {error}.") from error

@@ -9,3 +9,11 @@ class NotFound(SkyjudgeError):
 
 class Conflict(SkyjudgeError):
     """The request was made against a game that has since changed."""
+
+
+class FolderInUse(SkyjudgeError):
+    """Another process is the data folder's writer."""
+
+
+class Damaged(SkyjudgeError):
+    """The database cannot be read, and has been left as it was."""

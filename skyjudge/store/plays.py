@@ -32,7 +32,7 @@ class PlayFolders:
     def __init__(self, folder: Path, read_only: bool, budget_bytes: int) -> None:
         self.folder = folder
         self.budget_bytes = budget_bytes
-        self._database = Database(folder, read_only)
+        self._database = Database(folder, read_only, was_used=any(folder.glob("plays/*")))
         if not read_only:
             for left_by_a_kill in folder.glob(f"plays/*/*{UNFINISHED_PREFIX}*"):
                 left_by_a_kill.unlink()
@@ -40,7 +40,9 @@ class PlayFolders:
     def new_play(self, game_id: int) -> int:
         if not self._database.rows("SELECT 1 FROM games WHERE id = ?", as_id(game_id)):
             raise NotFound(f"There is no game {game_id}.")
-        play_id = self._database.change("INSERT INTO plays (game_id) VALUES (?)", game_id)
+        with self._database.lock:
+            play_id = self._unused_play_id()
+            self._database.change("INSERT INTO plays (id, game_id) VALUES (?, ?)", play_id, game_id)
         with suppress(DiskFull), full_disk_named(self.folder):  # A play can be refereed with nothing kept of it.
             self._folder_of(play_id).mkdir(parents=True, exist_ok=True)
         return play_id
@@ -61,6 +63,8 @@ class PlayFolders:
 
     def writing(self, play_id: int, file: PlayFile) -> AbstractContextManager[Path]:
         path = self.play_path(play_id, file)
+        if problem := self.problem():
+            raise SkyjudgeError(problem)
         with full_disk_named(path):
             path.parent.mkdir(parents=True, exist_ok=True)
         return written_whole(path)
@@ -89,14 +93,20 @@ class PlayFolders:
         self.game_of_play(play_id)
         return bool(self._database.rows("SELECT disputed FROM plays WHERE id = ?", play_id)[0][0])
 
+    def problem(self) -> str | None:
+        """A sentence for the screen while the folder is gone."""
+        return self._database.problem()
+
     def room_to_record(self) -> bool:
-        return shutil.disk_usage(self.folder).free >= RECORDING_FLOOR_BYTES
+        return not self.problem() and shutil.disk_usage(self.folder).free >= RECORDING_FLOOR_BYTES
 
     def prune(self) -> list[int]:
         """Deletes videos, oldest first and disputed last, until the rest fit the budget and there is room to record.
 
         Tracks and rulings stay, so a pruned play can still be judged again. Returns the plays that lost their video.
         """
+        if self.problem():
+            return []
         plays = self._database.rows("SELECT disputed, id FROM plays ORDER BY id")
         sizes = {play_id: self._video_sizes(play_id) for _, play_id in plays}
         over_budget = sum(sum(videos.values()) for videos in sizes.values()) - self.budget_bytes
@@ -107,6 +117,15 @@ class PlayFolders:
                 to_free -= freed
                 pruned.append(play_id)
         return pruned
+
+    def _unused_play_id(self) -> int:
+        """An older copy of the database, put back by hand, does not know of the later plays' folders."""
+        ((play_id,),) = self._database.rows(
+            "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'plays'"
+        )
+        while self._folder_of(play_id).exists():
+            play_id += 1
+        return int(play_id)
 
     def _video_sizes(self, play_id: int) -> dict[Path, int]:
         sizes = {}

@@ -116,6 +116,19 @@ class Store(PlayFolders):
     def save_table(self, name: str, settings: dict[str, Any]) -> None:
         self._database.change("REPLACE INTO tables (name, settings) VALUES (?, ?)", name, json.dumps(settings))
 
+    def rename_table(self, old: str, new: str) -> None:
+        """Its set-up and games go with it. If the folder knows the new name, that is another table, and both stay."""
+
+        def statements(sql: sqlite3.Connection) -> None:
+            sql.execute("UPDATE tables SET name = ? WHERE name = ?", (new, old))
+            renamed = "UPDATE games SET table_name = ?, setup = json_set(setup, '$.table', ?) WHERE table_name = ?"
+            sql.execute(renamed, (new, new, old))
+
+        with self._database.lock:
+            if self.table(new) is None and self.latest_game(new) is None:
+                self._database.write(statements)
+                self._games.clear()
+
     def table(self, name: str) -> dict[str, Any] | None:
         rows = self._database.rows("SELECT settings FROM tables WHERE name = ?", name)
         return json.loads(rows[0][0]) if rows else None

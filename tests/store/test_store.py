@@ -145,7 +145,7 @@ def test_a_database_that_cannot_be_used_is_refused_with_the_cause(store, script,
 def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     damaged = tmp_path / "games.sqlite"
     damaged.write_bytes(b"not SQLite" * 500)
-    with pytest.raises(SkyjudgeError, match="damaged: restore a backup"):
+    with pytest.raises(SkyjudgeError, match="damaged, and was left untouched: restore a backup"):
         Store(tmp_path)
     assert damaged.read_bytes() == b"not SQLite" * 500
 
