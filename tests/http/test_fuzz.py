@@ -30,9 +30,8 @@ def server(tmp_path_factory):
     with table_at_the_set(tmp_path_factory.mktemp("fuzz"), 4, Limits(requests_per_s=1e6)) as server:
         run_the_play(server)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(
-                "skyjudge.live.camera.table_camera.LiveSource", refuse
-            )  # A made-up address must never be opened.
+            # A made-up address must never be opened.
+            patch.setattr("skyjudge.live.camera.table_camera.LiveSource", refuse)
             # These take seconds each, and have tests of their own.
             patch.setattr(Exports, "_dispute", refuse)
             patch.setattr(Exports, "video", refuse)
