@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from adjudicator.ruling import Verdict
+from adjudicator.ruling import Deflection, Verdict
 from adjudicator.snapshot import Doubt, Player, Status
 
 ROUNDING_MM = 1e-6
@@ -53,6 +53,14 @@ def certainly(facts: ArrayLike) -> Beliefs:
 
 
 @dataclass(frozen=True)
+class Account:
+    """What proves a touch."""
+
+    words: str
+    deflection: Deflection | None = None
+
+
+@dataclass(frozen=True)
 class Finding:
     """Whether one thing is so, with the distance that this rests on."""
 
@@ -61,6 +69,7 @@ class Finding:
     error_mm: float | None = None
     doubt: str | None = None
     """What is in doubt, if it is not the distance."""
+    account: Account | None = None
 
     @classmethod
     def measured(cls, margin_mm: float, error_mm: float) -> "Finding":
@@ -95,6 +104,10 @@ class Finding:
     @property
     def likely(self) -> bool:
         return self.belief >= Belief.LIKELY
+
+    @property
+    def deflection(self) -> Deflection | None:
+        return self.account.deflection if self.account else None
 
     @property
     def reason(self) -> str | None:

@@ -48,6 +48,7 @@ class Tackling(Settings):
     fallen_tackler_counts: bool = False
     spot: Literal["stop", "contact"] = "stop"
     unclear_is_no_tackle: bool = False
+    close_call: Literal["play_on", "likelier"] = "play_on"
     sack_depth_yd: Yards = 20
 
 

@@ -21,6 +21,8 @@ class Kind(StrEnum):
     STACKING = "stacking"
     INELIGIBLE_CARRIER = "ineligible_carrier"
     PLAYER_COUNT = "player_count"
+    FORMATION_NOT_SEEN = "formation_not_seen"
+    LINE_MISMATCH = "line_mismatch"
     # How a play ends
     TACKLE = "tackle"
     SACK = "sack"
@@ -68,6 +70,32 @@ class Side(StrEnum):
     RIGHT = "right"
     BACK = "back"
 
+    @property
+    def mirrored(self) -> "Side":
+        return {Side.LEFT: Side.RIGHT, Side.RIGHT: Side.LEFT}.get(self, self)
+
+
+@dataclass(frozen=True, slots=True)
+class Deflection:
+    """How a hit put a man off his course: where the middle of his base was a moment later, and would have been."""
+
+    player: int
+    size_mm: float
+    heading_for_mm: Point
+    went_mm: Point
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """One way to settle a close call. With the kind `no_call`, nothing has ended the play."""
+
+    label: str
+    kind: Kind
+    frame: int
+    by: int | None = None
+    spot_yd: float | None = None
+    turnover: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
@@ -92,6 +120,9 @@ class Ruling:
     """The part of the second man's base that touched."""
     move_mm: Point | None = None
     """For a formation fault, the move of the first of `players` that surely mends it."""
+    why: str | None = None
+    """What the verdict rests on, as a sentence that needs no numbers beside it."""
+    deflection: Deflection | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +155,11 @@ class Result:
     """The ball ended with the team that did not put it in play: an interception, or a kick that was fielded."""
     final: bool = True
     """False while the board is still running, when the spot and even the kind may change."""
+    why: str | None = None
+    """What the verdict rests on, as a sentence that needs no numbers beside it."""
+    deflection: Deflection | None = None
+    endings: tuple[Ending, ...] = ()
+    """Of a close call: each way that it could be settled, the league's default first."""
 
 
 @dataclass(frozen=True, slots=True)

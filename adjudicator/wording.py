@@ -1,5 +1,7 @@
 """Turning findings into rulings that a referee can read aloud."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +24,8 @@ _RULES = {
     "Offense rules": [Kind.QB_SNEAK, Kind.LEAD_BLOCKING],
     "Play procedure": [
         Kind.PLAYER_COUNT,
+        Kind.FORMATION_NOT_SEEN,
+        Kind.LINE_MISMATCH,
         Kind.LOS_CROSSING,
         Kind.TOUCHDOWN,
         Kind.OUT_OF_BOUNDS,
@@ -43,6 +47,7 @@ _RULES = {
     "Fallen players": [Kind.DOWN],
 }
 RULE_OF = {kind: rule for rule, kinds in _RULES.items() for kind in kinds}
+_MILLIMETRES = re.compile(r"(\d+(?:\.\d+)?)(?: ± (\d+(?:\.\d+)?))? mm\b")
 
 
 def rule_on(kind: Kind, finding: Finding, players: Sequence[int], frame: int, claim: str, **evidence: Any) -> Ruling:
@@ -55,6 +60,8 @@ def rule_on(kind: Kind, finding: Finding, players: Sequence[int], frame: int, cl
         margin_mm=finding.margin_mm,
         error_mm=finding.error_mm,
         reason=finding.reason,
+        why=why_of(finding),
+        deflection=finding.deflection,
         **{"rule": RULE_OF[kind], "text": sentence(finding, claim), **evidence},
     )
 
@@ -63,6 +70,31 @@ def sentence(finding: Finding, claim: str) -> str:
     if finding.verdict is Verdict.TOO_CLOSE:
         return f"Too close to call whether {claim}: {finding.reason}."
     return f"{capital(claim)}."
+
+
+def why_of(finding: Finding) -> str | None:
+    """What a verdict rests on. None where there is nothing to add to the call itself."""
+    if finding.reason:
+        return f"{capital(finding.reason)}."
+    if finding.account:
+        return finding.account.words
+    if finding.margin_mm is None or finding.error_mm is None:
+        return None
+    clear = at_least(abs(finding.margin_mm) - finding.error_mm)
+    return f"It is clear by {clear}, even allowing for the camera's error." if clear else None
+
+
+def at_least(least_mm: float) -> str | None:
+    """Rounded down, so that it stays true. None if nothing is left."""
+    tenths = math.floor(least_mm * 10)
+    return f"at least {tenths / 10 if tenths < 50 else tenths // 10:g} mm" if tenths > 0 else None
+
+
+def in_inches(text: str) -> str:
+    """The same words, with every length in inches."""
+    return _MILLIMETRES.sub(
+        lambda mm: " ± ".join(f"{float(one) / 25.4:.3f}" for one in mm.groups() if one) + " in", text
+    )
 
 
 def capital(text: str) -> str:
@@ -77,3 +109,11 @@ def place(spot_yd: float) -> str:
     """A spot as the numbers on the field have it."""
     from_nearer_goal = min(spot_yd, 100 - spot_yd)
     return f"on the {from_nearer_goal:.1f}" if from_nearer_goal > 0 else "in the end zone"
+
+
+def half_of(spot_yd: float, attack_sign: int, is_kick: bool) -> str:
+    """Whose side a spot is on, as a clause to follow `place`. The teams go by their roles at the snap."""
+    if round(spot_yd, 1) == 50:
+        return ""
+    own, other = ("kicking team", "receiving team") if is_kick else ("offense", "defense")
+    return f", on the {own if (spot_yd - 50) * attack_sign < 0 else other}'s side"

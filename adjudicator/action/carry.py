@@ -67,7 +67,7 @@ class Scene:
 
     def pair(self, first: Track, second: Track) -> Pair:
         if (first.id, second.id) not in self._pairs:
-            self._pairs[first.id, second.id] = Pair(self._motion, first, second, self.profile.tackling)
+            self._pairs[first.id, second.id] = Pair(self._motion, first, second, self.profile.tackling, self.names)
         return self._pairs[first.id, second.id]
 
     def opponents(self, team: Team) -> list[Track]:

@@ -33,6 +33,8 @@ class Event:
     """The play goes on to this frame all the same: a man who is tackled can still be carried over the goal line."""
     leads_to: "Event | None" = None
     """The result that it amounts to, where that is of another kind: a sack can be a safety."""
+    candidates: "tuple[Event, ...]" = ()
+    """Of the event that `deciding` chose: each that may have ended the play, in order. Only the last is final."""
 
     def ruling(self, run: Run) -> Ruling:
         frame = run.frame(self.moment.index)
@@ -60,15 +62,28 @@ def deciding(events: Iterable[Event], run: Run) -> Event | None:
     endings = sorted((event for event in events if event.ends_play), key=_precedence)
     winner = next((event for event in endings if event.is_sure), None)
     if winner is None:
-        return max(endings, key=lambda event: event.finding.belief, default=None)
-    outcome = winner.leads_to or winner
-    for rival in endings:
-        if rival is not winner and _could_come_first(rival, winner, run):
-            doubt = f"it may be that first {rival.claim}"
-            return outcome.doubting(f"{doubt} ({rival.finding.reason})" if rival.finding.reason else doubt)
+        likeliest = max(endings, key=lambda event: event.finding.belief, default=None)
+        return likeliest and replace(likeliest, candidates=_outcomes(endings))
+    rivals = [rival for rival in endings if rival is not winner and _could_come_first(rival, winner, run)]
+    outcome = replace(winner.leads_to or winner, candidates=_outcomes([*rivals, winner]))
+    if rivals:
+        doubt, reason = f"it may be that first {rivals[0].claim}", rivals[0].finding.reason
+        return outcome.doubting(f"{doubt} ({reason})" if reason else doubt)
     if len(winner.players) > 1 and not winner.moment.is_sharp(run.times_s):
         return outcome.doubting("it did happen, but the camera cannot tell when")
     return outcome
+
+
+def _outcomes(endings: list[Event]) -> tuple[Event, ...]:
+    """A tackle that may be a safety could be either."""
+    outcomes = []
+    for event in endings:
+        result = event.leads_to or event
+        if result.kind is not event.kind:
+            outcomes.append(result if event.is_sure else replace(result, finding=event.finding))
+        if result.kind is event.kind or not result.is_sure:
+            outcomes.append(event)
+    return tuple(outcomes)
 
 
 def _precedence(event: Event) -> tuple[tuple[int, int], float]:

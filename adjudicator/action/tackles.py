@@ -10,7 +10,7 @@ from adjudicator.action.event import Event, at
 from adjudicator.action.falls import fall_follows
 from adjudicator.action.spots import final_spot, spotted, with_doubtful_spot
 from adjudicator.contact.pair import Pair
-from adjudicator.doubt import MOMENT_S, Belief, Beliefs, Finding, Moment, certainly, contrary, moments, tracking_doubt
+from adjudicator.doubt import MOMENT_S, Belief, Beliefs, Moment, certainly, contrary, moments, tracking_doubt
 from adjudicator.ruling import Kind, Side
 from adjudicator.snapshot import Doubt
 
@@ -118,6 +118,7 @@ def _harmless_touch(carry: Carry, pair: Pair, touch: Moment, touching: Beliefs, 
 def _contact(carry: Carry, pair: Pair, kind: Kind, moment: Moment, sides: tuple[Side, ...], verb: str) -> Event:
     index, defender = moment.index, pair.second
     name, side = carry.names[defender.id], pair.side_at(index, sides)
+    side = side.mirrored if carry.scene.board.mirrored else side
     finding = pair.finding_at(index, moment.belief)
     if finding.doubt is None and moment.belief is not Belief.SURE:
         on_the_line = Belief.NO < carry.in_pocket[index] < Belief.SURE
@@ -129,6 +130,6 @@ def _contact(carry: Carry, pair: Pair, kind: Kind, moment: Moment, sides: tuple[
     if defender.team is carry.team:
         doubt = doubt or f"the camera cannot tell which team {name} is on"
     if doubt:
-        finding = Finding(min(finding.belief, Belief.LIKELY), finding.margin_mm, finding.error_mm, doubt)
+        finding = replace(finding, belief=min(finding.belief, Belief.LIKELY), doubt=doubt)
     claim = f"{carry.name} {verb} by the {_PART_NAMES[side]} of the base of {name}"
     return Event(kind, finding, moment, (carry.carrier.id, defender.id), claim, pair.point_at(index), side)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from adjudicator.action.carry import Scene
+from adjudicator.action.endings import endings_of
 from adjudicator.action.event import Event
 from adjudicator.doubt import Belief
 from adjudicator.ruling import Kind, Result, Ruling, Verdict
 from adjudicator.snapshot import Team
 from adjudicator.timeline import Run
-from adjudicator.wording import RULE_OF, place, sentence
+from adjudicator.wording import RULE_OF, half_of, place, sentence, why_of
 
 _UNSPOKEN_SPOTS = (Kind.TOUCHDOWN, Kind.SAFETY, Kind.INCOMPLETE, Kind.ILLEGAL_TOUCH)
 
@@ -29,7 +30,8 @@ def result_of(ending: Event, scene: Scene, team: Team, gain_from_yd: float, gain
     finding, spot, players = ending.finding, ending.spot, ending.players
     text = sentence(finding, ending.claim)
     if spot and ending.kind not in _UNSPOKEN_SPOTS:
-        text += f" The ball {'is' if ending.is_sure else 'would be'} {place(spot.yd)}."
+        half = half_of(spot.yd, scene.lineup.sign, scene.play.call.is_kick)
+        text += f" The ball {'is' if ending.is_sure else 'would be'} {place(spot.yd)}{half}."
     by = players[1] if len(players) > 1 and scene.run.tracks[players[1]].team is not team else None
     return Result(
         kind=ending.kind,
@@ -51,6 +53,9 @@ def result_of(ending: Event, scene: Scene, team: Team, gain_from_yd: float, gain
         team=team,
         turnover=team is not scene.lineup.team,
         final=scene.run.finished,
+        why=why_of(finding),
+        deflection=finding.deflection,
+        endings=endings_of(ending, scene, turnover=team is not scene.lineup.team),
     )
 
 

@@ -1,11 +1,12 @@
 """Two bases through one run: the gap between them, and whether they touch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from adjudicator.contact import parts
+from adjudicator.contact.account import account_of_touch
 from adjudicator.contact.motion import Motion
 from adjudicator.contact.physics import Approach, backed_by_physics
 from adjudicator.doubt import Belief, Beliefs, Finding, above_zero, certainly
@@ -15,13 +16,15 @@ from adjudicator.ruling import Point, Side
 from adjudicator.timeline import Track
 
 _SUB_STEPS = (0.25, 0.5, 0.75)
+_UNPROVEN = "the bases came nearer than the camera can tell from a touch, and no deflection proves that they met"
 
 
 class Pair:
     """Sides are those of the second man's base."""
 
-    def __init__(self, motion: Motion, first: Track, second: Track, rules: Tackling) -> None:
+    def __init__(self, motion: Motion, first: Track, second: Track, rules: Tackling, names: Mapping[int, str]) -> None:
         self.motion, self.first, self.second, self.rules = motion, first, second, rules
+        self._names = names
         self.is_exact = first.is_exact and second.is_exact
         self._least_mm = least_gaps(first.poses, second.poses)
         steps = np.diff(second.poses[:, :2] - first.poses[:, :2], axis=0, prepend=np.nan)
@@ -50,10 +53,7 @@ class Pair:
         if self.is_exact:
             beliefs = self._within_touch(self.gaps.mm)
         else:
-            approach = Approach(
-                self.motion, self.first, self.second, self.gaps, self.errors_mm, self._least_since_last()
-            )
-            beliefs = backed_by_physics(approach, self._within_touch(approach.steady_mm))
+            beliefs = backed_by_physics(self._approach, self._within_touch(self._approach.steady_mm))
         if beliefs.any():
             beliefs = np.where(self.first.seen & self.second.seen, beliefs, np.minimum(beliefs, Belief.LIKELY))
         return np.minimum(beliefs, certainly(self._on_field))
@@ -79,10 +79,15 @@ class Pair:
     def finding_at(self, index: int, belief: Belief) -> Finding:
         """A belief about a contact, with the gap that it rests on."""
         gap_mm, error_mm = float(self.gaps.mm[index]), float(self.errors_mm[index])
-        doubt = None
-        if self.touching[index] < Belief.SURE:
-            doubt = f"the gap reads {max(gap_mm, 0):.1f} ± {error_mm:.1f} mm, and no deflection proves a touch"
-        return Finding(belief, self.rules.touch_mm - gap_mm, error_mm, doubt)
+        margin_mm = self.rules.touch_mm - gap_mm
+        soon = self.touching[index : index + self.motion.ahead + 1] == Belief.SURE
+        proven = index + int(np.argmax(soon))
+        account = account_of_touch(self._approach, proven, self._names) if soon.any() else None
+        return Finding(belief, margin_mm, error_mm, None if soon[0] else _UNPROVEN, account)
+
+    @cached_property
+    def _approach(self) -> Approach:
+        return Approach(self.motion, self.first, self.second, self.gaps, self.errors_mm, self._least_since_last())
 
     def _within_touch(self, gaps_mm: Floats) -> Beliefs:
         return (Belief.SURE - above_zero(gaps_mm - self.rules.touch_mm, self.errors_mm)).astype(np.int8)

@@ -17,7 +17,7 @@ from adjudicator.timeline import Flags, Track
 
 _SWITCH_S = 0.05
 """Everything stops short when the board is switched off, which is no deflection."""
-_LEAST_DEFLECTION_MM = 0.5
+LEAST_DEFLECTION_MM = 0.5
 _SIGMAS = 1.5
 """Enough where the gap reads zero: in simulated scrums, bases that close in so far nearly always touch."""
 _BOUNCE_SIGMAS = 6.0
@@ -65,7 +65,7 @@ def backed_by_physics(approach: Approach, by_distance: Beliefs) -> Beliefs:
         if beliefs[met] < Belief.SURE:
             _rule_out_the_way_in(beliefs, at_floor, met, motion.before)
             beliefs[met : _end_of_floor(approach, met)] = Belief.SURE
-    beliefs[_pushing(approach)] = Belief.SURE
+    beliefs[pushing(approach)] = Belief.SURE
     beliefs = np.where(approach.errors_mm > _HOPELESS_ERROR_MM, np.minimum(beliefs, Belief.LIKELY), beliefs)
     return np.where((by_distance == Belief.SURE) & (beliefs > Belief.NO), by_distance, beliefs)
 
@@ -73,7 +73,7 @@ def backed_by_physics(approach: Approach, by_distance: Beliefs) -> Beliefs:
 def _knocks(approach: Approach) -> tuple[Flags, Flags]:
     """The frames from which the two are surely kept apart by each other, and those in which they may be."""
     motion, run = approach.motion, approach.motion.run
-    deflections_mm, closing_mm_s, wander_mm = _along_the_gap(approach)
+    deflections_mm, closing_mm_s, wander_mm = along_the_gap(approach)
     closing = closing_mm_s > _LEAST_CLOSING_MM_S
     gap_errors = approach.least_mm / np.maximum(approach.errors_mm, 0.1)
     falls = np.logical_or(*(np.diff(one.fallen, prepend=one.fallen[0]) for one in (approach.first, approach.second)))
@@ -84,7 +84,7 @@ def _knocks(approach: Approach) -> tuple[Flags, Flags]:
     testable[max(len(run) - motion.ahead - (motion.frames_in(_SWITCH_S, 1) if run.finished else 0), 0) :] = False
 
     # A bias can shift as one figure begins to hide the other's base.
-    least_deflection_mm = np.maximum(_LEAST_DEFLECTION_MM, approach.errors_mm / 2)
+    least_deflection_mm = np.maximum(LEAST_DEFLECTION_MM, approach.errors_mm / 2)
 
     def deflected(sigmas: Floats | float) -> Flags:
         return closing & testable & (deflections_mm > np.maximum(sigmas * wander_mm, least_deflection_mm))
@@ -99,7 +99,7 @@ def _knocks(approach: Approach) -> tuple[Flags, Flags]:
     return met | felled | bounced, hinted
 
 
-def _along_the_gap(approach: Approach) -> tuple[Floats, Floats, Floats]:
+def along_the_gap(approach: Approach) -> tuple[Floats, Floats, Floats]:
     """For each frame: the deflection, the closing speed before it, and one sigma of free wandering."""
     motion, normals = approach.motion, approach.gaps.normals
     deflections_mm, closing_mm_s, wander_mm = np.zeros((3, len(normals)))
@@ -125,7 +125,7 @@ def _end_of_floor(approach: Approach, met: int) -> int:
     return met + 1 + int(np.argmax(np.append(parted, True)))
 
 
-def _pushing(approach: Approach) -> Flags:
+def pushing(approach: Approach) -> Flags:
     """The frames in which the gap is about zero and holds still while the bases move. Free bases drift apart."""
     span = approach.motion.frames_in(_PUSHING_S, 6)
     gaps_mm, places = windows(approach.steady_mm, 0, span), approach.first.poses[:, :2]

@@ -18,11 +18,11 @@ class Names(dict[int, str]):
 
 
 def name_men(lineup: Lineup) -> Names:
-    """Left and right are each team's own, facing the other."""
+    """Left and right are each team's own, facing the other, and those of the table in a mirrored picture."""
     names = Names()
     for men, facing, role_of in ((lineup.offense, lineup.sign, _attacker), (lineup.defense, -lineup.sign, _defender)):
         roles = defaultdict(list)
-        for man in sorted(men, key=lambda man: -facing * man.player.y_mm):
+        for man in sorted(men, key=lambda man: -facing * _hand(lineup) * man.player.y_mm):
             roles[role_of(man, lineup)].append(man.id)
         for role, group in roles.items():
             names.update(zip(group, _from_the_left(role, len(group)), strict=True))
@@ -31,12 +31,16 @@ def name_men(lineup: Lineup) -> Names:
     return names
 
 
+def _hand(lineup: Lineup) -> int:
+    return -1 if lineup.play.board.mirrored else 1
+
+
 def _attacker(man: Man, lineup: Lineup) -> str:
     if lineup.play.call in (Call.KICKOFF, Call.ONSIDE) or lineup.center is None:
         return "man of the kicking team" if lineup.play.call.is_kick else "offensive man"
     if man in lineup.linemen:
         places_out = lineup.linemen.index(man) - lineup.linemen.index(lineup.center)
-        side = "left" if places_out * lineup.sign > 0 else "right"
+        side = "left" if places_out * lineup.sign * _hand(lineup) > 0 else "right"
         return ("center", f"{side} guard", f"{side} tackle")[abs(places_out)]
     if lineup.play.call is Call.PUNT and man.id == min(lineup.offense, key=lambda one: one.tip.mm).id:
         return "punter"

@@ -103,6 +103,7 @@ class FieldSize(_Part):
     hash_marks_mm: Pair | None = None
     camera_height_mm: Annotated[Number, Field(ge=200, le=10_000)] | None = None
     scale_error: Annotated[Number, Field(ge=0, le=1)] = 0
+    mirrored: bool = False
 
 
 class StopEntry(_Part):
@@ -139,7 +140,7 @@ class PlayFile(_Part):
         scale_error = size.scale_error if size.length_mm else ASSUMED_620.scale_error
         if size.width_mm is None:
             scale_error = max(scale_error, _UNGIVEN_WIDTH_SCALE_ERROR)
-        return Board(length_mm, width_mm, size.end_zone_yd, size.hash_marks_mm, scale_error)
+        return Board(length_mm, width_mm, size.end_zone_yd, size.hash_marks_mm, scale_error, size.mirrored)
 
     def resolve(
         self, board: Board | None = None, find_player: FindPlayer | None = None, locate: Locate | None = None
@@ -233,6 +234,7 @@ def play_to_json(play: Play) -> dict[str, Any]:
             end_zone_yd=board.end_zone_yd,
             hash_marks_mm=board.hash_marks_mm,
             scale_error=board.scale_error,
+            mirrored=board.mirrored,
         ),
         line_of_scrimmage=play.los_yd,
         direction=play.direction,

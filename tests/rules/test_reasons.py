@@ -1,0 +1,91 @@
+"""A call says what it rests on, and a close one how it could be settled."""
+
+from dataclasses import replace
+
+import pytest
+
+from adjudicator.contact.encounter import encounter
+from adjudicator.judge import judge
+from adjudicator.profile import Profile, Tackling
+from adjudicator.wording import at_least, half_of, in_inches
+from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
+from tests.support.chalkboard import RB, SAFETY, Chalkboard, play
+
+
+def facing(heading=180, x=560, y=60):
+    return Chalkboard().put(RB, 500, 60).put(SAFETY, x, y, heading).measured(0.5)
+
+
+def collision(board, short_by_mm=0.0):
+    return board.run(20, {RB: (34 - short_by_mm, 0)}).run(20).still()
+
+
+def graze():
+    return facing(y=75.3).run(60, {RB: (120, 0)}).still()
+
+
+def test_a_sure_tackle_names_its_deflection_and_the_side_of_its_spot():
+    result = collision(facing()).judge().result
+    assert result.why.startswith("They touched, and the ")
+    assert result.why.endswith("was stopped short.")
+    assert result.text.endswith("on the defense's side.")
+    assert result.deflection.player == RB
+    assert result.deflection.heading_for_mm[0] - result.deflection.went_mm[0] == pytest.approx(
+        result.deflection.size_mm
+    )
+    assert result.endings == ()
+
+
+def test_a_close_call_gives_its_reason_without_numbers_and_offers_play_on_first():
+    judgement = graze().judge()
+    result = judgement.result
+    assert "no deflection" in result.why
+    assert not any(letter.isdigit() for letter in result.why)
+    assert [(one.kind, one.by) for one in result.endings] == [("no_call", None), ("tackle", SAFETY)]
+    assert result.endings[0].label == "No tackle, play on"
+    assert judgement_from_json(judgement_to_json(judgement)).result.endings[0] == result.endings[0]
+
+
+def test_playing_on_leads_to_what_surely_happened_next():
+    other = SAFETY - 1
+    board = facing(y=75.3).put(other, 646, 60, 180).measured(0.5).run(60, {RB: (120, 0)}).run(20).still()
+    first, second = board.judge().result.endings
+    assert first.label.startswith("No tackle, play on: tackle by the ")
+    assert (first.by, second.by) == (other, SAFETY)
+
+
+def test_a_league_can_put_the_likelier_ending_first():
+    touching = facing(y=74.9).run(60, {RB: (120, 0)}).still()
+    profile = Profile(tackling=Tackling(close_call="likelier"))
+    assert [one.kind for one in touching.judge(profile).result.endings] == ["tackle", "no_call"]
+    assert [one.kind for one in touching.judge().result.endings] == ["no_call", "tackle"]
+
+
+@pytest.mark.parametrize(
+    ("board", "verdict", "words"),
+    [
+        (collision(facing(), short_by_mm=3), "no", "daylight of at least 2.2 mm"),
+        (graze(), "too_close", "no deflection"),
+        (collision(facing()), "yes", "the runner was stopped short"),
+    ],
+)
+def test_any_two_men_can_be_asked_about(board, verdict, words):
+    met = encounter(board.snapshots, (RB, SAFETY), Profile(), {RB: "the runner"})
+    assert met.verdict == verdict
+    assert words in met.why
+
+
+def test_in_a_mirror_left_and_right_are_the_tables():
+    snapshots, plain = collision(facing(90, 554.5)).snapshots, play()
+    direct = judge(snapshots, plain, Profile())
+    mirrored = judge(snapshots, replace(plain, board=replace(plain.board, mirrored=True)), Profile())
+    assert (direct.result.side, mirrored.result.side) == ("left", "right")
+    assert "right side of the base" in mirrored.result.text
+    guard = next(number for number, name in direct.names.items() if name == "the left guard")
+    assert mirrored.names[guard] == "the right guard"
+
+
+def test_small_wordings():
+    assert [at_least(mm) for mm in (0.09, 1.99, 7.9)] == [None, "at least 1.9 mm", "at least 7 mm"]
+    assert in_inches("a gap of 25.4 ± 1.27 mm, and 2 mm") == "a gap of 1.000 ± 0.050 in, and 0.079 in"
+    assert [half_of(30, sign, False) for sign in (1, -1)] == [", on the offense's side", ", on the defense's side"]
