@@ -45,6 +45,11 @@ def crop_maps(centres_px: np.ndarray, pixels_per_mm: np.ndarray) -> np.ndarray:
     return np.concatenate([linear, corner[..., None]], axis=-1)
 
 
+def unknown_fields(count: int) -> np.ndarray:
+    """A crop of the empty field has a fourth channel, which is 255 where it has been seen bare. These never have."""
+    return np.zeros((count, *CROP_SIZE[::-1], 4), np.uint8)
+
+
 def cut(picture: np.ndarray, crop_map: np.ndarray) -> np.ndarray:
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(picture, crop_map, CROP_SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -12,7 +12,7 @@ from scipy.special import softmax
 from adjudicator.geometry import turn_deg
 from calibration.camera import Camera
 from vision import crops
-from vision.networks import load_network
+from vision.networks import ask, load_network
 
 MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12
 MIRRORED = np.r_[0, 1, 3, 2, crops.TURN, crops.NOSE, MIRRORED_REACH]
@@ -118,7 +118,8 @@ class Measurer:
             "crops": np.concatenate([pictures[:, ::-1] if mirrored else pictures for mirrored in views]),
             "leans": np.concatenate([leans * (1, -1, 1) if mirrored else leans for mirrored in views], dtype="f4"),
         }
-        answers = self._network.run(None, given)[0].astype(float).reshape(len(views), len(maps), -1)
+        given["fields"] = crops.unknown_fields(len(given["crops"]))
+        answers = ask(self._network, given).astype(float).reshape(len(views), len(maps), -1)
         looks = [_unmirrored(each) if mirrored else each for each, mirrored in zip(answers, views, strict=True)]
         return pictures, np.add.reduce(looks) / len(looks)
 

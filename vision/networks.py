@@ -11,7 +11,9 @@ import numpy as np  # noqa: E402
 import onnxruntime  # noqa: E402
 
 from calibration.errors import SkyjudgeError  # noqa: E402
-from vision.crops import CROP_SIZE, EDGES  # noqa: E402
+from vision.crops import CROP_SIZE, EDGES, unknown_fields  # noqa: E402
+
+onnxruntime.disable_telemetry_events()  # Windows has a switch of its own.
 
 SHIPPED = Path(__file__).with_name("models")
 FOLDER_VARIABLE = "SKYJUDGE_MODEL"
@@ -45,9 +47,14 @@ def load_network(path: Path, answers: int, most_threads: int = 4) -> onnxruntime
     return session
 
 
+def ask(network: onnxruntime.InferenceSession, given: dict[str, np.ndarray]) -> np.ndarray:
+    """A network gets only the inputs that it names, so one that was trained before an input existed still runs."""
+    return network.run(None, {each.name: given[each.name] for each in network.get_inputs()})[0]
+
+
 def probe(measurer: onnxruntime.InferenceSession) -> list[float]:
     """The edges that it reads in a drawn crop. 8-bit sums overflow on some processors, and nothing else shows that."""
     picture = np.full((1, *CROP_SIZE[::-1], 3), 60, np.uint8)
     picture[:, 12:35, 14:52], picture[:, 17:30, 26:38] = 230, (20, 20, 160)
-    answers = measurer.run(None, {"crops": picture, "leans": np.array([[0, 0, 1]], np.float32)})[0]
-    return answers[0, EDGES].tolist()
+    upright = np.array([[0, 0, 1]], np.float32)
+    return ask(measurer, {"crops": picture, "leans": upright, "fields": unknown_fields(1)})[0, EDGES].tolist()

@@ -6,7 +6,7 @@ import pytest
 
 from vision import crops
 from vision.measurer import Measurer
-from vision.networks import SHIPPED, load_network
+from vision.networks import SHIPPED, ask, load_network
 from vision.tracker import Tracker
 from vision.training.batches import CropSource
 from vision.training.tiles import tiles_of_look
@@ -40,7 +40,7 @@ def corrected_frames(table, tmp_path):
 def test_the_answers_taught_are_those_that_the_shipped_network_gives(tiles):
     batch = CropSource(tiles).batch(np.random.default_rng(0), 200)
     network = load_network(SHIPPED / "measurer.onnx", crops.ANSWERS)
-    (said,) = network.run(None, {"crops": batch.pictures, "leans": batch.leans})
+    said = ask(network, batch.inputs)
     assert np.nanmedian(abs(said - batch.answers)[:, crops.EDGES]) < 0.4
     assert np.mean(said[:, crops.KIND].argmax(axis=1) == batch.kinds) > 0.9
 

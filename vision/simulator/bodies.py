@@ -37,6 +37,9 @@ POSES = {
     "receiver": Pose((0, 20), 5, ((6, 2, 6), (6, 2, 6)), 1),
     "passer": Pose((-8, 12), 5, ((9, 1, 1), (-5, 4, 6)), 2),
     "tackler": Pose((0, 40), 3, ((5, 8, -2), (5, 8, -2)), 1),
+    "stiff_arm": Pose((0, 30), 5, ((13, 1, 0), (-2, 3, -6)), 1),
+    "spread": Pose((0, 45), 3, ((4, 10, 0), (7, 8, 1)), 1),
+    "reaching": Pose((5, 45), 4, ((11, 0, -1), (10, 3, 2)), 2),
 }
 MOULDS = ("padded", "plain", "blocky")
 HELD_OUT_MOULD = "barrel"

@@ -55,15 +55,17 @@ class Figure:
 
     @classmethod
     def random(cls, rng: np.random.Generator, kit: Kit, pose: str | None = None, odd: bool = False) -> "Figure":
-        """An `odd` one stands anywhere along his base, is slighter or broader, and has stickers or putty on it."""
+        """An `odd` one stands anywhere along his base, is slighter or broader, and has a rim and fittings on it."""
         length, width, nose, height = kit.base_models[rng.integers(len(kit.base_models))]
         body = mould_body(pose or str(rng.choice(list(POSES))), kit.mould, int(rng.integers(BODIES_PER_POSE)))
         stretch = np.diag([*(rng.uniform(0.88, 1.12, 2)), rng.uniform(0.92, 1.1), 1])
         seat = shift(rng.normal(0, 1.3), rng.normal(0, 0.4), height) @ turn(rng.normal(0, 5))
         base = _base(rng, kit, length, width, nose, height)
         if odd:
-            seat = shift(rng.uniform(-4.5, 4.5), 0) @ seat @ np.diag([*rng.uniform(0.8, 1.25, 2), 1, 1])
-            base += [_sticker(rng, length - nose / 2, width, height) for _ in range(rng.integers(3))]
+            seat = shift(rng.normal(0, 2), 0) @ seat @ np.diag([*rng.uniform(0.8, 1.25, 2), 1, 1])
+            base += [_fitting(rng, length - nose / 4, width, height) for _ in range(rng.integers(4))]
+            if rng.random() < 0.35:
+                base.append(_inner_deck(rng, base[0].materials[0, :3], (length, width, nose), height))
         man = Solids.of(body.parts, kit.materials[body.paints]).moved(seat @ stretch)
         return cls(length, width, nose, height, kit.materials[0, :3], Solids.joined([*base, man]))
 
@@ -83,18 +85,31 @@ class Placed:
     heading_deg: float
     tipped_deg: float = 0.0
     """Zero when standing; 90 lies on his left side and -90 on his right."""
+    smear_mm: tuple[float, float] = (0.0, 0.0)
+    """How far he moves while the shutter is open."""
 
     def solids(self) -> Solids:
         figure, sine = self.figure, np.sin(np.radians(self.tipped_deg))
         rolled = shift(0, -sine * figure.height_mm / 2, abs(sine) * figure.width_mm / 2) @ turn(-self.tipped_deg, "x")
-        return figure.solids.moved(shift(self.x_mm, self.y_mm) @ turn(self.heading_deg) @ rolled)
+        return figure.solids.moved(shift(self.x_mm, self.y_mm) @ turn(self.heading_deg) @ rolled).smeared(self.smear_mm)
 
 
-def _sticker(rng: np.random.Generator, length: float, width: float, height: float) -> Solids:
-    half = rng.uniform(0.8, 4, 2)
-    x, y = rng.uniform(-1, 1, 2) * (np.array([length, width]) / 2 - half - 0.5) * (1, 0.6)
-    part = block(Shape(int(rng.integers(3))), (x, y, height), (*half, rng.uniform(0.2, 1.6)))
-    return Solids.of([part], material(paints.any_colour(rng)))
+def _fitting(rng: np.random.Generator, length: float, width: float, height: float) -> Solids:
+    """A sticker, a dial, a slot or a lump of putty. They are put where the man is not, so mostly near an end."""
+    half = rng.uniform(0.8, (4.5, min(5.5, width / 2 - 0.8)))
+    along = rng.choice([-1, 1]) * rng.random() ** 0.3
+    x, y = (along, rng.normal(0, 0.25)) * (np.array([length, width]) / 2 - half - 0.7)
+    part = block(Shape(int(rng.integers(3))), (x, y, height), (*half, rng.uniform(0.05, 1.4)))
+    colour = [paints.any_colour(rng), paints.white(rng), paints.dark(rng) * 0.2][rng.integers(3)]
+    return Solids.of([part], material(colour))
+
+
+def _inner_deck(rng: np.random.Generator, plastic: np.ndarray, size: tuple[float, ...], height: float) -> Solids:
+    """What a rim leaves inside it: a second outline, which is not the base's."""
+    (length, width, nose), rim = size, rng.uniform(0.6, 2.2)
+    colour = np.clip(plastic * rng.uniform(0.45, 1.5), 0, 1) if rng.random() < 0.75 else paints.any_colour(rng)
+    deck = slab(length - 2 * rim, width - 2 * rim, max(nose - rim / 2, 0), height, height + rng.uniform(0.03, 0.6))
+    return Solids.of(deck, material(colour, gloss=rng.uniform(0, 0.5)))
 
 
 def _base_model(rng: np.random.Generator) -> tuple[float, float, float, float]:

@@ -37,6 +37,7 @@ class Look:
         plain: bool = False,
         picture_size: tuple[int, int] = (1920, 1080),
         board: Board | None = None,
+        mount: str | None = None,
     ) -> "Look":
         """`held_out` takes covers and figures that training never sees; `plain` is a well-lit green table."""
         rng = np.random.default_rng(seed)
@@ -49,7 +50,7 @@ class Look:
         pattern = pick(HELD_OUT_PATTERNS if held_out else PATTERNS, "bands")
         border_mm = rng.uniform(2, 14)
         cover = Cover(board, pattern, turf, border_mm, border_mm + rng.uniform(6, 30), int(rng.integers(2**31)))
-        light, mount = pick(("soft", *LIGHTS), "soft"), pick(("high", *MOUNTS), "high")
+        light, mount = pick(("soft", *LIGHTS), "soft"), mount or pick(("high", *MOUNTS), "high")
         mould, finish = (
             HELD_OUT_MOULD if held_out else pick(MOULDS, "padded"),
             pick(("colour", "mixed", *BASE_FINISHES), "colour"),

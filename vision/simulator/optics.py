@@ -9,6 +9,8 @@ from calibration.board import Board
 from vision.simulator.solids import turn
 
 MOUNTS = ("high", "tilted", "wide")
+TRIPOD = "tripod"
+"""Beside the table, not over it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,8 @@ class Optics:
         span = board.length_mm + 2 * board.end_zone_mm
         distance = span * (rng.uniform(0.62, 0.85) if mount == "wide" else rng.uniform(1.0, 1.8))
         tilt = rng.uniform(8, 26) * rng.choice([-1, 1]) if mount == "tilted" else rng.normal(0, 1.5)
+        if mount == TRIPOD:
+            distance, tilt = distance * 0.8, rng.uniform(24, 42) * rng.choice([-1, 1])
         upright = 0 if picture_size[0] >= picture_size[1] else -90
         aim = (turn(tilt, "x") @ turn(rng.normal(0, abs(tilt) / 5 + 0.7), "y") @ turn(rng.normal(upright, 1.5)))[:3, :3]
         target = np.array([board.length_mm / 2, board.width_mm / 2, 0]) + [*rng.normal(0, 8, 2), 0]

@@ -1,4 +1,4 @@
-"""What else comes into the picture: hands, markers, sticks and balls."""
+"""What else comes into the picture: hands, markers, sticks, balls and goalposts."""
 
 from dataclasses import dataclass
 
@@ -35,7 +35,7 @@ class Hand:
 @dataclass(frozen=True)
 class Prop:
     kind: str
-    """marker, white_stick, red_stick, foam_ball or magnet_ball"""
+    """marker, white_stick, red_stick, foam_ball, magnet_ball or goalpost"""
     x_mm: float
     y_mm: float
     heading_deg: float = 0.0
@@ -53,4 +53,12 @@ PROPS = {
     "red_stick": Solids.of([block(Shape.BOX, (0, 0, 1), (18.25, 2.5, 1))], material((0.02, 0.02, 0.7))),
     "foam_ball": Solids.of([block(Shape.SPHERE, (0, 0, 2.5), (5, 2.5, 2.5))], material((0.15, 0.35, 0.6), gloss=0)),
     "magnet_ball": Solids.of([block(Shape.CYLINDER, (0, 0, 0.6), (5, 3, 0.6))], material((0.02, 0.06, 0.22))),
+    "goalpost": Solids.of(
+        [
+            *limb((-14, 0, 0), (0, 0, 38), 1.8),
+            *limb((0, -30, 38), (0, 30, 38), 1.3),
+            *(part for y in (-30, 30) for part in limb((0, y, 38), (0, y, 110), 1.3)),
+        ],
+        material((0.03, 0.65, 0.85)),
+    ),
 }

@@ -64,19 +64,26 @@ def _board_point(grid: tuple, row: int, column: int) -> tuple[float, float]:
 
 
 @compiled
-def cast(
-    shapes: np.ndarray, frames: np.ndarray, inverses: np.ndarray, eye: np.ndarray, grid: tuple, size: tuple
-) -> tuple[np.ndarray, np.ndarray]:
+def _moment(row: int, column: int) -> float:
+    """When in the exposure a sample is taken. Neighbours take turns, so the lens blurs them into a smear."""
+    return (row % 2 * 2 + (row + column) % 2 - 1.5) / 4
+
+
+@compiled
+def cast(solids: tuple, eye: np.ndarray, grid: tuple, size: tuple) -> tuple[np.ndarray, np.ndarray]:
     """The height at which each ray first meets a solid, and which solid that is (-1 for the board)."""
-    left, bottom, step = grid
+    (shapes, frames, inverses, smears), (left, bottom, step) = solids, grid
     heights, hits = np.zeros(size, np.float32), np.full(size, -1, np.int32)
     bounds = outlines_on_board(frames, eye)
     for index, m in enumerate(inverses):
-        x0, y0, x1, y1 = bounds[index]
+        smear_x, smear_y = smears[index]
+        x0, x1 = bounds[index, 0] - abs(smear_x) / 2, bounds[index, 2] + abs(smear_x) / 2
+        y0, y1 = bounds[index, 1] - abs(smear_y) / 2, bounds[index, 3] + abs(smear_y) / 2
         for row in range(max(0, int((y0 - bottom) / step)), min(size[0], int((y1 - bottom) / step) + 2)):
             for column in range(max(0, int((x0 - left) / step)), min(size[1], int((x1 - left) / step) + 2)):
                 x, y = _board_point(grid, row, column)
                 dx, dy = (eye[0] - x) / eye[2], (eye[1] - y) / eye[2]
+                x, y = x - smear_x * _moment(row, column), y - smear_y * _moment(row, column)
                 height = _highest_hit(
                     shapes[index],
                     m[0, 0] * x + m[0, 1] * y + m[0, 3],
@@ -116,7 +123,7 @@ def _unshaded(shadow_map: np.ndarray, grid: tuple, lamp: np.ndarray, x: float, y
     for across, up in ((-1.0, -0.4), (0.4, -1.0), (1.0, 0.4), (-0.4, 1.0)):
         r, c = int(row + 0.5 + up * spread), int(column + 0.5 + across * spread)
         inside = 0 <= r < shadow_map.shape[0] and 0 <= c < shadow_map.shape[1]
-        lit += 0.0 if inside and shadow_map[r, c] > z + 2.5 + 2 * lamp[6] else 0.25
+        lit += 0.0 if inside and shadow_map[r, c] > z + 0.6 + 2 * lamp[6] else 0.25
     return lit
 
 
@@ -128,8 +135,8 @@ def shade(
 
     A lamp's row is its direction, its colour and its shadow's softness in mm.
     """
-    (heights, hits), (shapes, inverses, materials) = seen, solids
-    (ambient, lamps), (shadow_maps, shadow_grid) = light, shadows
+    (heights, hits), (shapes, inverses, materials, smears) = seen, solids
+    (ambient, lamps, bounce), (shadow_maps, shadow_grid) = light, shadows
     falling = np.empty(3)
     for row in range(picture.shape[0]):
         for column in range(picture.shape[1]):
@@ -139,14 +146,17 @@ def shade(
             x, y = _board_point(grid, row, column)
             dx, dy = (eye[0] - x) / eye[2], (eye[1] - y) / eye[2]
             x, y, to_eye = x + dx * z, y + dy * z, 1 / np.sqrt(dx * dx + dy * dy + 1)
+            x, y = x - smears[index, 0] * _moment(row, column), y - smears[index, 1] * _moment(row, column)
             nx, ny, nz = _normal(shapes[index], inverses[index], x, y, z)
             falling[:] = ambient[0] * (1 - ambient[1] * (1 - nz)) * (1 - ambient[2] * max(0.0, 1 - z / 22))
+            for channel in range(3):
+                falling[channel] += bounce[channel] * (1 - nz) / 2
             shine = 0.0
             for number in range(len(lamps)):
                 lamp = lamps[number]
                 facing = nx * lamp[0] + ny * lamp[1] + nz * lamp[2]
                 if facing > 0:
-                    lit = _unshaded(shadow_maps[number], shadow_grid, lamp, x, y, z)
+                    lit = _unshaded(shadow_maps[number], shadow_grid, lamp, x + nx, y + ny, z + nz)
                     hx, hy, hz = lamp[0] + dx * to_eye, lamp[1] + dy * to_eye, lamp[2] + to_eye
                     mirror = (nx * hx + ny * hy + nz * hz) ** 2 / (hx * hx + hy * hy + hz * hz)
                     shine += lit * lamp[4] * mirror**24

@@ -1,6 +1,6 @@
 """Light and shadow on a window of the board, as one eye sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from vision.simulator.solids import Solids
 LIGHTS = ("soft", "hard", "glare", "dim", "flicker")
 SHADOW_STEP_MM = 0.7
 FAR_MM = 1e6
+SKY_RAYS = 9
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Lighting:
     """A row for each: direction, colour, and the softness of its shadow in mm."""
     glare: np.ndarray
     """A row for each reflection in the cover: x, y, its two radii, and its strength."""
+    bounce: np.ndarray = field(default_factory=lambda: np.zeros(3))
+    """The light that comes back up from the cover."""
 
     @classmethod
     def random(cls, rng: np.random.Generator, name: str, board_size_mm: tuple[float, float]) -> "Lighting":
@@ -58,10 +61,41 @@ class Lighting:
         foot = rng.uniform(0, 0.45) if rng.random() < 0.7 else 0.0
         return cls(name, np.array([ambient, rng.uniform(0, 0.6), foot]), np.array(lamps), glare)
 
+    def resolved(self, rng: np.random.Generator, turf: np.ndarray) -> "Lighting":
+        """The same light from many directions, at three times the cost.
+
+        Shadows then are sharp at a man's foot and soft far from it, men shade each other from the room, and the cover
+        tints whatever faces it.
+        """
+        rays = []
+        for lamp in self.lamps:
+            count, radius = int(np.clip(1 + 2 * lamp[6], 2, 5)), lamp[6] / 8
+            for place in _spiral(rng, count) * radius + complex(*lamp[:2]):
+                rays.append(_ray(place, lamp[3:6] * lamp[2] / count, 0.15 + lamp[6] / 6))
+        sky, window = _spiral(rng, SKY_RAYS) * 0.95, rng.normal(0, 0.9, 2)
+        shares = np.exp(sky.real * window[0] + sky.imag * window[1] + rng.normal(0, 0.3, SKY_RAYS))
+        unresolved = rng.uniform(0.05, 0.35)
+        shares *= self.ambient[0] * (1 - unresolved) / shares.sum()
+        rays += [_ray(place, np.full(3, share), 0.6) for place, share in zip(sky, shares, strict=True)]
+        ambient = self.ambient * (unresolved, 1, 1)
+        return replace(self, ambient=ambient, lamps=np.array(rays), bounce=turf * rng.uniform(0.5, 1))
+
     @property
     def eyes(self) -> np.ndarray:
         """Where the lamps are, and last the sky."""
         return np.vstack([self.lamps[:, :3], (0, 0, 1)]) * FAR_MM
+
+
+def _spiral(rng: np.random.Generator, count: int) -> np.ndarray:
+    """Points spread evenly over the unit disc, as complex numbers."""
+    return np.sqrt((np.arange(count) + 0.5) / count) * np.exp(2j * np.pi * (0.382 * np.arange(count) + rng.random()))
+
+
+def _ray(level: complex, on_board: np.ndarray, softness_mm: float) -> list[float]:
+    """A lamp's row, from the level part of its direction and the light that it gives the board."""
+    level /= max(abs(level) / 0.93, 1)
+    up = np.sqrt(1 - abs(level) ** 2)
+    return [level.real, level.imag, up, *on_board / up, softness_mm]
 
 
 def render(solids: Solids, cover: np.ndarray, window: Window, lighting: Lighting, eye_mm: np.ndarray) -> np.ndarray:
@@ -71,7 +105,8 @@ def render(solids: Solids, cover: np.ndarray, window: Window, lighting: Lighting
     shadow_grid = window.left_mm - margin_mm, window.bottom_mm - margin_mm, SHADOW_STEP_MM
     border = margin_mm / SHADOW_STEP_MM
     shadow_size = int(window.rows * ratio + 2 * border), int(window.columns * ratio + 2 * border)
-    casts = [rays.cast(solids.shapes, solids.frames, inverses, eye, shadow_grid, shadow_size) for eye in lighting.eyes]
+    placed = solids.shapes, solids.frames, inverses
+    casts = [rays.cast((*placed, 0 * solids.smears), eye, shadow_grid, shadow_size) for eye in lighting.eyes]
     opacity = np.append(solids.materials[:, 3], 0).astype(np.float32)
     on_board = _light_on_board([opacity[hits] for _, hits in casts], lighting)
     to_shadow = np.array([[ratio, 0, border], [0, ratio, border]])
@@ -80,13 +115,20 @@ def render(solids: Solids, cover: np.ndarray, window: Window, lighting: Lighting
     _add_glare(picture, window, lighting.glare)
     rays.shade(
         picture,
-        rays.cast(solids.shapes, solids.frames, inverses, eye_mm, window.grid, (window.rows, window.columns)),
-        (solids.shapes, inverses, solids.materials),
+        rays.cast((*placed, solids.smears), eye_mm, window.grid, (window.rows, window.columns)),
+        (solids.shapes, inverses, solids.materials, solids.smears),
         eye_mm,
         window.grid,
-        (lighting.ambient, lighting.lamps),
+        (lighting.ambient, lighting.lamps, lighting.bounce),
         (np.array([heights for heights, _ in casts]), shadow_grid),
     )
+    return picture
+
+
+def bare(cover: np.ndarray, window: Window, lighting: Lighting) -> np.ndarray:
+    """As `render`, with nothing standing on the cover."""
+    picture = cover * (lighting.ambient[0] + lighting.lamps[:, 2] @ lighting.lamps[:, 3:6]).astype(np.float32)
+    _add_glare(picture, window, lighting.glare)
     return picture
 
 

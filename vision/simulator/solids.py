@@ -1,7 +1,7 @@
 """Everything that stands on the table is a heap of stretched unit spheres, cylinders and boxes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -27,13 +27,16 @@ class Solids:
     frames: np.ndarray
     materials: np.ndarray
     """A row for each solid: linear blue, green and red, opacity, gloss."""
+    smears: np.ndarray
+    """How far each moves along x and y while the shutter is open."""
 
     @classmethod
     def of(cls, parts: Sequence[Part], materials: np.ndarray) -> "Solids":
         """`materials` has a row for each part, or is one row for all."""
         shapes = np.array([shape for shape, _ in parts], np.int64)
         frames = np.array([frame for _, frame in parts]).reshape(-1, 4, 4)
-        return cls(shapes, frames, np.broadcast_to(materials, (len(parts), 5)).astype(np.float64))
+        materials = np.broadcast_to(materials, (len(parts), 5)).astype(np.float64)
+        return cls(shapes, frames, materials, np.zeros((len(parts), 2)))
 
     @classmethod
     def joined(cls, heaps: Iterable["Solids"]) -> "Solids":
@@ -42,10 +45,14 @@ class Solids:
             np.concatenate([heap.shapes for heap in heaps]),
             np.concatenate([heap.frames for heap in heaps]),
             np.concatenate([heap.materials for heap in heaps]),
+            np.concatenate([heap.smears for heap in heaps]),
         )
 
     def moved(self, matrix: np.ndarray) -> "Solids":
-        return Solids(self.shapes, matrix @ self.frames, self.materials)
+        return replace(self, frames=matrix @ self.frames)
+
+    def smeared(self, smear_mm: Point) -> "Solids":
+        return replace(self, smears=self.smears + smear_mm)
 
     def reach(self, angles_rad: np.ndarray) -> np.ndarray:
         """How far the heap extends from the origin in each level direction."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision import crops
@@ -15,6 +16,8 @@ BLIND_SHARE = 0.2
 LOOSE_SHARE = 0.18
 """Crops placed as loosely as the detector places them; the rest a little worse than a running track does, so that
 the network cannot lean on the crop's own place where a base is hard to see."""
+FIELD_SHARE, PATCHY_SHARE, STALE_SHARE = 0.72, 0.45, 0.035
+"""Crops given with the empty field. Of those, some have it only in part, and in some it wrongly holds figures."""
 NOBODY_WITHIN_MM = 8.0
 PLACE = np.dtype([("tile", int), ("at", float, 2), ("heading_deg", float)])
 Places = np.ndarray
@@ -25,9 +28,14 @@ class Batch:
     pictures: np.ndarray
     leans: np.ndarray
     """Forward, left, and 1 where these are given."""
+    fields: np.ndarray
     answers: np.ndarray
     """In the network's layout, with NaN where nothing is to be learnt."""
     kinds: np.ndarray
+
+    @property
+    def inputs(self) -> dict[str, np.ndarray]:
+        return {"crops": self.pictures, "leans": self.leans, "fields": self.fields}
 
 
 class CropSource:
@@ -57,25 +65,54 @@ class CropSource:
         tiles[empty], centres[empty], heading[empty] = nobody["tile"], nobody["at"], nobody["heading_deg"]
         pictures, axes = self.cut(tiles, centres, heading, mirrored), crops.crop_axes(heading, mirrored)
 
+        fields = self._fields(rng, tiles, centres, heading, mirrored)
+
         lean = np.einsum("nij,ni->nj", axes, labels["lean"])
         answers = _answers(labels, centres, turn, mirrored, backwards)
         answers[blind, crops.LEAN] = lean[blind]
         answers[empty] = np.nan
         for index in np.flatnonzero(rng.random(size) < 0.25 * augment):
             order = rng.permutation(3)
-            pictures[index], answers[index, crops.JERSEY] = (
-                pictures[index][..., order],
-                answers[index, crops.JERSEY][order],
-            )
+            pictures[index], fields[index] = pictures[index][..., order], fields[index][..., [*order, 3]]
+            answers[index, crops.JERSEY] = answers[index, crops.JERSEY][order]
         told = np.c_[lean * rng.normal(1, 0.08, (size, 1)) + rng.normal(0, 0.012, (size, 2)), np.ones(size)]
         kinds = np.where(empty, crops.NOBODY, np.where(labels["fallen"], crops.FALLEN, crops.STANDING))
-        return Batch(pictures, (told * ~blind[:, None]).astype(np.float32), answers, kinds)
+        return Batch(pictures, (told * ~blind[:, None]).astype(np.float32), fields, answers, kinds)
 
     def cut(self, tiles: np.ndarray, centres: np.ndarray, heading_deg: np.ndarray, mirrored: np.ndarray) -> np.ndarray:
+        maps = self._maps(tiles, centres, heading_deg, mirrored)
+        return np.array([crops.cut(self._tiles[tile].picture, each) for tile, each in zip(tiles, maps, strict=True)])
+
+    def _fields(
+        self,
+        rng: np.random.Generator,
+        tiles: np.ndarray,
+        centres: np.ndarray,
+        heading: np.ndarray,
+        mirrored: np.ndarray,
+    ) -> np.ndarray:
+        """The empty field under each crop, as imperfectly as a table remembers it."""
+        fields = crops.unknown_fields(len(tiles))
+        given, patchy, stale = rng.random((3, len(tiles))) < [[FIELD_SHARE], [PATCHY_SHARE], [STALE_SHARE]]
+        slip_mm = np.where(stale, rng.choice([0.2, 12], len(tiles)), rng.exponential(0.09, len(tiles)))
+        maps = self._maps(tiles, centres + rng.normal(0, 1, centres.shape) * slip_mm[:, None], heading, mirrored)
+        for index in np.flatnonzero(given).tolist():
+            tile = self._tiles[tiles[index]]
+            if tile.empty is not None:
+                field = crops.cut(tile.picture if stale[index] else tile.empty, maps[index])
+                field = cv2.cvtColor(cv2.convertScaleAbs(field, alpha=1 + rng.laplace(-0.01, 0.03)), cv2.COLOR_BGR2BGRA)
+                for _ in range(rng.integers(1, 3) if patchy[index] else 0):
+                    centre = rng.uniform(-0.5, 1.5, 2) * crops.CROP_SIZE
+                    cv2.circle(field, centre.astype(int).tolist(), int(rng.uniform(25, 50)), (0, 0, 0, 0), -1)
+                fields[index] = field
+        return fields
+
+    def _maps(
+        self, tiles: np.ndarray, centres: np.ndarray, heading_deg: np.ndarray, mirrored: np.ndarray
+    ) -> np.ndarray:
         to_pixels = self._to_pixels[tiles]
         centres_px = np.einsum("nij,nj->ni", to_pixels[..., :2], centres) + to_pixels[..., 2]
-        maps = crops.crop_maps(centres_px, to_pixels[..., :2] @ crops.crop_axes(heading_deg, mirrored))
-        return np.array([crops.cut(self._tiles[tile].picture, each) for tile, each in zip(tiles, maps, strict=True)])
+        return crops.crop_maps(centres_px, to_pixels[..., :2] @ crops.crop_axes(heading_deg, mirrored))
 
     def empty_places(self, rng: np.random.Generator, most: int) -> Places:
         """Places with no base: on a decoy, just beside a base, or anywhere."""

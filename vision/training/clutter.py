@@ -23,6 +23,32 @@ def overprint(rng: np.random.Generator, cover: np.ndarray) -> None:
             draw_emblem(patch, rng)
         else:
             draw_text(patch, random_word(rng), paints.any_colour(rng), int(rng.integers(4)), rng.uniform(0, 0.1))
+    if rng.random() < 0.12:
+        _paste_photograph(rng, cover)
+    if rng.random() < 0.5:
+        _texture(rng, cover)
+
+
+def _noise(rng: np.random.Generator, side: int, cells: int, channels: int = 1) -> np.ndarray:
+    coarse = rng.standard_normal((cells, cells, channels), np.float32)
+    return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC).reshape(side, side, channels)
+
+
+def _texture(rng: np.random.Generator, cover: np.ndarray) -> None:
+    """Printed grass, cloth or wear."""
+    grain = sum(_noise(rng, len(cover), int(cells)) for cells in np.exp(rng.uniform((2, 4.2), (4.2, 5.7))))
+    cover[:] = (cover * (1 + rng.uniform(0.01, 0.08) * grain)).clip(0, 255)
+
+
+def _paste_photograph(rng: np.random.Generator, cover: np.ndarray) -> None:
+    """Shapes of many sizes, with shading and fine detail, as a team's crest or a sponsor's picture has."""
+    side = len(cover)
+    relief = sum(_noise(rng, side, cells)[..., 0] * cells ** -rng.uniform(0.6, 1.1) for cells in (4, 9, 21, 50))
+    steps = ((relief / np.std(relief) + 3) * rng.uniform(0.6, 2.2)).clip(0, 15).astype(np.uint8)
+    palette = np.array([ink(paints.any_colour(rng)) for _ in range(16)], np.float32)
+    picture = cv2.GaussianBlur(palette[steps], (0, 0), rng.uniform(0.5, 2.5)) * (1 + 0.08 * _noise(rng, side, 30, 3))
+    inside = _noise(rng, side, 3) > rng.uniform(-0.8, 0.3)
+    np.copyto(cover, picture.clip(0, 255).astype(np.uint8), where=inside)
 
 
 def _tint_patches(rng: np.random.Generator, cover: np.ndarray) -> None:

@@ -36,5 +36,6 @@ def _look(network: MeasurerNetwork, source: CropSource, places: Places) -> np.nd
     pictures = source.cut(places["tile"], places["at"], places["heading_deg"], np.zeros(len(places), bool))
     device = network.typical.device
     upright = torch.tensor([[0.0, 0, 1]], device=device).expand(len(places), 3)
+    fields = torch.from_numpy(crops.unknown_fields(len(places))).to(device)
     with torch.no_grad():
-        return network.eval()(torch.from_numpy(pictures).to(device), upright).cpu().numpy()
+        return network.eval()(torch.from_numpy(pictures).to(device), upright, fields).cpu().numpy()

@@ -16,6 +16,7 @@ LEAST_FRAMES = 4
 LEFT_OUT_EVERY = 4
 TILES_PER_ROUND = 40
 STEPS_PER_ROUND = 20
+PACE = 0.1
 FIRST_SEED = 3_000_000
 
 
@@ -53,7 +54,8 @@ def fine_tune(labels: Path, out: Path, rounds: int) -> Comparison:
     # Half of the tiles are simulated, so that scrums, falls and hands are not forgotten.
     simulated = [tile for seed in range(count // TILES_PER_LOOK) for tile in tiles_of_look(FIRST_SEED + seed)]
     with tempfile.TemporaryDirectory() as work:
-        model = train(own + simulated, own[:16], Effort(2, rounds * STEPS_PER_ROUND), Path(work), model_folder())
+        effort = Effort(2, rounds * STEPS_PER_ROUND, PACE)
+        model = train(own + simulated, own[:16], effort, Path(work), model_folder())
         before, after = (
             float(np.concatenate([frame.errors_mm(folder) for frame in left_out]).mean())
             for folder in (model_folder(), model)

@@ -12,7 +12,7 @@ from vision.training.false_bases import find_false_bases
 from vision.training.measurer_network import MeasurerNetwork
 from vision.training.muon import Muon
 
-BATCH = 192
+BATCH = 128
 CHECKPOINT_EVERY = 1000
 FALSE_BASE_STARTS = 10_000
 
@@ -43,10 +43,10 @@ def train_measurer(
             source.false_bases = np.concatenate([source.false_bases, found])
         rate = pace * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.75)
         batch = source.batch(np.random.default_rng(step), BATCH)
-        pictures, leans, answers, kinds = (torch.from_numpy(array).to(device) for array in vars(batch).values())
+        *inputs, answers, kinds = (torch.from_numpy(array).to(device) for array in vars(batch).values())
         network.train().zero_grad()
         with halved:
-            said = network(pictures, leans)
+            said = network(*inputs)
         network.loss(said, answers, kinds).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
@@ -69,7 +69,7 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 def _errors(network: MeasurerNetwork, batch: Batch) -> str:
     with torch.no_grad():
-        said = network(torch.from_numpy(batch.pictures), torch.from_numpy(batch.leans)).numpy()
+        said = network(*map(torch.from_numpy, batch.inputs.values())).numpy()
     miss = (said - batch.answers)[batch.kinds == crops.STANDING]
     position = np.hypot(miss[:, 0] + miss[:, 1], miss[:, 2] + miss[:, 3]) / 2
     return (

@@ -22,7 +22,7 @@ _SAMPLE_BATCHES, _SAMPLE_SIZE = 12, 64
 class _Samples(CalibrationDataReader):
     def __init__(self, source: CropSource) -> None:
         batches = (source.batch(np.random.default_rng(seed), _SAMPLE_SIZE) for seed in range(_SAMPLE_BATCHES))
-        self._inputs: Iterator[dict] = ({"crops": each.pictures, "leans": each.leans} for each in batches)
+        self._inputs: Iterator[dict] = (each.inputs for each in batches)
 
     def get_next(self) -> dict | None:
         return next(self._inputs, None)
@@ -35,11 +35,11 @@ def export_measurer(network: MeasurerNetwork, source: CropSource, path: Path) ->
         exact = Path(folder) / "exact.onnx"
         torch.onnx.export(
             network.cpu().eval(),
-            (torch.from_numpy(sample.pictures), torch.from_numpy(sample.leans)),
+            tuple(map(torch.from_numpy, sample.inputs.values())),
             exact,
-            input_names=["crops", "leans"],
+            input_names=list(sample.inputs),
             output_names=["answers"],
-            dynamic_axes={name: {0: "bases"} for name in ("crops", "leans", "answers")},
+            dynamic_axes={name: {0: "bases"} for name in (*sample.inputs, "answers")},
             dynamo=False,
         )
         quant_pre_process(exact, exact, skip_symbolic_shape=True)

@@ -10,7 +10,7 @@ TYPICAL = [13.5, -13.5, 8, -8, 0, 4, 16, 16, 14, 11, 13, 15, 14, 15, 13, 11, 14,
 FAINT_SLOPE = 6.0
 """Grey levels a pixel."""
 UNITS = [1.0] * 4 + [4.0, 2.5] + [2.0] * 12
-WEIGHTS = [1.0] * 4 + [1.2, 0.6] + [0.35, 0.15] + [0.04] * 9 + [0.15]
+WEIGHTS = [1.0] * 4 + [1.2, 0.9] + [0.6, 0.25] + [0.04] * 9 + [0.25]
 """Reach counts most towards the front, where offside is decided."""
 
 
@@ -33,6 +33,16 @@ def _squashed_slopes(levels: Tensor) -> list[Tensor]:
     return [1.5 * along.tanh(), 1.5 * across.tanh()]
 
 
+def _departures(levels: Tensor, fields: Tensor) -> list[Tensor]:
+    """Where the empty field is known, how far the crop departs from it in brightness, and in colour: shade keeps that."""
+    blue, green, red = levels.split(1, dim=1)
+    bare_blue, bare_green, bare_red, seen = fields.split(1, dim=1)
+    known, bare = (seen > 250).float(), bare_blue + bare_green + bare_red + 30
+    brighter = (blue + green + red + 30) / bare - 1
+    tinted = ((blue * bare_green - green * bare_blue).abs() + (red * bare_green - green * bare_red).abs()) / bare
+    return [2 * known * functional.softsign(5 * brighter), 2 * known * functional.softsign(tinted / 8), known]
+
+
 class Residual(nn.Module):
     def __init__(self, *layers: nn.Module) -> None:
         super().__init__()
@@ -45,7 +55,7 @@ class Residual(nn.Module):
 class MeasurerNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.edges = nn.Sequential(_layer(5, 24, 2, 4), _layer(24, 32, 2), Residual(_layer(32, 32)), _layer(32, 64, 2))
+        self.edges = nn.Sequential(_layer(8, 24, 2, 4), _layer(24, 32, 2), Residual(_layer(32, 32)), _layer(32, 64, 2))
         self.from_lean = nn.Sequential(nn.Linear(3, 32), nn.ReLU(), nn.Linear(32, 2 * 64 + 256))
         self.shapes = nn.Sequential(
             Residual(_layer(64, 64)),
@@ -61,14 +71,20 @@ class MeasurerNetwork(nn.Module):
         self.register_buffer("typical", torch.tensor(TYPICAL))
         self.register_buffer("units", torch.tensor(UNITS))
 
-    def forward(self, pictures: Tensor, leans: Tensor) -> Tensor:
-        """`pictures` are 8-bit BGR crops, as OpenCV holds them."""
+    def start_from(self, weights: dict[str, Tensor]) -> None:
+        """Weights from before the empty field was an input begin by ignoring it."""
+        first = weights["edges.0.0.weight"]
+        self.load_state_dict(weights | {"edges.0.0.weight": functional.pad(first, (0, 0, 0, 0, 0, 8 - first.shape[1]))})
+
+    def forward(self, pictures: Tensor, leans: Tensor, fields: Tensor) -> Tensor:
+        """`pictures` are 8-bit BGR crops, as OpenCV holds them, and `fields` the same crops of the empty field."""
         levels = pictures.float().permute(0, 3, 1, 2)
+        departures = _departures(levels, fields.float().permute(0, 3, 1, 2))
         mean = levels.mean((2, 3), keepdim=True)
         levels = levels - mean
         contrast = levels.abs().mean((1, 2, 3), keepdim=True) + 4
         gain, bias, hint = self.from_lean(3 * leans).split([64, 64, 256], dim=1)
-        seen = torch.cat([levels / contrast, *_squashed_slopes(levels)], dim=1)
+        seen = torch.cat([levels / contrast, *_squashed_slopes(levels), *departures], dim=1)
         features = self.edges(seen) * (1 + gain[..., None, None]) + bias[..., None, None]
         summary = self.whole(self.shapes(features)) + hint
         # bfloat16 has too few digits for hundredths of a millimetre.

@@ -14,13 +14,13 @@ from vision.training.measurer_export import export_measurer
 from vision.training.measurer_network import MeasurerNetwork
 from vision.training.tiles import Tile
 
-FINE_TUNING_PACE = 0.1
-
 
 @dataclass(frozen=True)
 class Effort:
     detector_epochs: int
     measurer_steps: int
+    pace: float = 1.0
+    """Scales the measurer's learning rate: the less new data there is, the less it should forget."""
 
 
 def train(tiles: list[Tile], check: list[Tile], effort: Effort, work: Path, start: Path | None = None) -> Path:
@@ -31,13 +31,12 @@ def train(tiles: list[Tile], check: list[Tile], effort: Effort, work: Path, star
     model.mkdir(parents=True, exist_ok=True)
     first_detector = None
     if start:
-        measurer.load_state_dict(_read_weights(start / "measurer.npz"))
+        measurer.start_from(_read_weights(start / "measurer.npz"))
         first_detector = detector_from(_read_weights(start / "detector.npz"), work / "start.pt")
-    train_detector(tiles, check, effort.detector_epochs, work, first_detector)
-    pace = FINE_TUNING_PACE if start else 1.0
     source = CropSource(tiles)
-    train_measurer(measurer, source, CropSource(check), effort.measurer_steps, work, pace)
+    train_measurer(measurer, source, CropSource(check), effort.measurer_steps, work, effort.pace)
     export_measurer(measurer, source, work / "measurer.onnx")
+    train_detector(tiles, check, effort.detector_epochs, work, first_detector)
     for name, weights in (("detector", detector_weights(work)), ("measurer", measurer.state_dict())):
         shutil.copy(work / f"{name}.onnx", model)
         _write_weights(weights, model / f"{name}.npz")

@@ -16,10 +16,11 @@ from vision.simulator import paints
 from vision.simulator.cover import TO_LINEAR
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.looks import Look
+from vision.simulator.optics import TRIPOD
 from vision.simulator.props import PROPS, Hand, Prop
-from vision.simulator.render import LIGHTS, Lighting, Window, render
+from vision.simulator.render import LIGHTS, Lighting, Window, bare, render
 from vision.simulator.sensor import Sensor
-from vision.simulator.solids import Solids
+from vision.simulator.solids import Solids, shift
 from vision.training.clutter import overprint, print_decoys
 from vision.training.layouts import random_layout
 
@@ -27,6 +28,9 @@ TILE_MM = 160.0
 SAMPLE_MM = 0.4
 TILES_PER_LOOK = 10
 LOOKS_PER_SHARD = 20
+FIRST_SEED = 10_000_000
+"""Far from those of the samples and the tests."""
+TRIPOD_EVERY = 6
 LABEL = np.dtype(
     [
         ("at", "f4", 2),
@@ -44,7 +48,7 @@ LABEL = np.dtype(
 class Sort(Enum):
     ORDINARY = "figures on a cover"
     DECOYS = "print that looks like bases, and nobody"
-    AWKWARD = "odd figures, often unpainted or on bases the colour of the turf"
+    AWKWARD = "figures that are often unpainted, or on bases the colour of the turf"
 
 
 SORTS = [Sort.ORDINARY, Sort.ORDINARY, Sort.AWKWARD] * 6 + [Sort.DECOYS]
@@ -58,6 +62,8 @@ class Tile:
     labels: np.ndarray
     decoys: np.ndarray | None = None
     """Places where print looks like a base."""
+    empty: np.ndarray | None = None
+    """The same picture with nothing on the cover."""
 
 
 def make_shards(folder: Path, count: int, workers: int, held_out: bool = False) -> None:
@@ -74,22 +80,23 @@ def read_shards(folder: Path) -> list[Tile]:
 def _write_shard(folder: Path, held_out: bool, number: int, sort: Sort) -> None:
     path = folder / f"{number:04}.tiles"
     if not path.exists():
-        # Seeds start high, away from those of the samples and the tests.
-        seeds = 1_000_000 * (1 + held_out) + number * LOOKS_PER_SHARD + np.arange(LOOKS_PER_SHARD)
+        seeds = FIRST_SEED * (1 + held_out) + number * LOOKS_PER_SHARD + np.arange(LOOKS_PER_SHARD)
         tiles = [tile for seed in seeds.tolist() for tile in tiles_of_look(seed, held_out, sort)]
         path.with_suffix(".part").write_bytes(pickle.dumps(tiles))
         path.with_suffix(".part").replace(path)
 
 
 def tiles_of_look(seed: int, held_out: bool = False, sort: Sort = Sort.ORDINARY) -> list[Tile]:
-    look, rng = Look.random(seed, held_out=held_out), np.random.default_rng([seed, 1])
+    look = Look.random(seed, held_out=held_out, mount=None if seed % TRIPOD_EVERY else TRIPOD)
+    rng = np.random.default_rng([seed, 1])
     cover, window = look.cover.paint(SAMPLE_MM)
     kits, awkward = [look.offense, look.defense], sort is Sort.AWKWARD
     if awkward and rng.random() < 0.5:
         kits = [replace(kit, finish="green") for kit in kits]
     if awkward and rng.random() < 0.3:
         kits = [kits[0].unpainted(paints.any_colour(rng)), kits[1].unpainted(paints.white(rng))]
-    figures = [Figure.random(rng, kit, odd=awkward) for kit in kits for _ in range(0 if sort is Sort.DECOYS else 14)]
+    squad = 0 if sort is Sort.DECOYS else 14
+    figures = [Figure.random(rng, kit, odd=rng.random() < 0.65) for kit in kits for _ in range(squad)]
     return [_tile(rng, look, cover, window, figures) for _ in range(TILES_PER_LOOK)]
 
 
@@ -100,9 +107,10 @@ def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window
     rows, columns = slice(row, row + side), slice(column, column + side)
     window = sheet.part(rows, columns)
     centre = np.array(window.grid[:2]) + (side - 1) / 2 * SAMPLE_MM
-    chosen = [figures[index] for index in rng.permutation(len(figures))[: rng.integers(12, 28)]]
+    chosen = [figures[index] for index in rng.permutation(len(figures))[: rng.integers(16, 28)]]
     placed = random_layout(rng, chosen, centre, TILE_MM / 2 - 17)
-    solids = [man.solids() for man in placed]
+    exposure_s = min(rng.exponential(0.009), 1 / 40) if rng.random() < 0.55 else 0.0
+    solids = [_in_motion(rng, man, exposure_s) for man in placed]
     if rng.random() < 0.3:
         kind, (x_mm, y_mm) = str(rng.choice(list(PROPS))), centre + rng.uniform(-70, 70, 2)
         solids.append(Prop(kind, x_mm, y_mm, rng.uniform(0, 360)).solids())
@@ -117,29 +125,52 @@ def _tile(rng: np.random.Generator, look: Look, cover: np.ndarray, sheet: Window
         overprint(rng, printed)
     else:
         decoys = (print_decoys(rng, printed) - 0.5) * TILE_MM
-    albedo = cv2.LUT(printed, TO_LINEAR)
-    picture, to_pixels = _record(rng, render(Solids.joined(solids), albedo, window, lighting, eye), sensor)
-    return Tile(picture, to_pixels, np.array([_label(man, centre, eye, sensor) for man in placed], LABEL), decoys)
+    albedo, lean = cv2.LUT(printed, TO_LINEAR), (centre - eye[:2]) / eye[2]
+    if rng.random() < 0.35:
+        sensor = replace(sensor, sharpening=rng.uniform(0.4, 1.6))
+    shading = lighting.resolved(rng, look.cover.turf) if rng.random() < 0.7 else lighting
+    lights = render(Solids.joined(solids), albedo, window, shading, eye), bare(albedo, window, lighting)
+    (picture, empty), to_pixels = _record(rng, lights, sensor, lean)
+    labels = np.array([_label(man, centre, eye, sensor) for man in placed], LABEL)
+    return Tile(picture, to_pixels, labels, decoys, empty)
 
 
-def _record(rng: np.random.Generator, light: np.ndarray, sensor: Sensor) -> tuple[np.ndarray, np.ndarray]:
-    pixel_mm = float(np.clip(rng.lognormal(np.log(0.62), 0.27), 0.38, 1.3))
+def _in_motion(rng: np.random.Generator, man: Placed, exposure_s: float) -> Solids:
+    """Smeared along his way, and sheared as a rolling shutter reads his rows one after another."""
+    course = np.radians(man.heading_deg + rng.normal(0, 25))
+    velocity = min(rng.exponential(55), 270) * np.array([np.cos(course), np.sin(course)]) * (exposure_s > 0)
+    shear = np.eye(4)
+    shear[:2, 1] += velocity * rng.uniform(-6e-5, 6e-5)
+    about_him = shift(man.x_mm, man.y_mm) @ shear @ shift(-man.x_mm, -man.y_mm)
+    return man.solids().moved(about_him).smeared(velocity * exposure_s)
+
+
+def _record(
+    rng: np.random.Generator, lights: tuple[np.ndarray, ...], sensor: Sensor, lean: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """A picture of each, all by one camera."""
+    pixel_mm = float(np.clip(rng.lognormal(np.log(0.58), 0.27), 0.38, 1.3))
     side = 2 * round(TILE_MM / pixel_mm / 2)
-    angle = np.radians(rng.normal(0, 3))
-    linear = np.array([[np.cos(angle), np.sin(angle)], [np.sin(angle), -np.cos(angle)]]) * rng.uniform(0.93, 1, (2, 1))
-    to_pixels = np.c_[linear / pixel_mm, np.full(2, (side - 1) / 2)]
+    angle, slant = np.radians(rng.normal(0, 3)), np.sqrt(1 + lean @ lean)
+    linear = np.array([[np.cos(angle), np.sin(angle)], [np.sin(angle), -np.cos(angle)]]) * rng.uniform(0.95, 1, (2, 1))
+    foreshortened = np.eye(2) - np.outer(lean, lean) / (slant * (slant + 1))
+    to_pixels = np.c_[linear @ foreshortened / pixel_mm, np.full(2, (side - 1) / 2)]
     from_samples = to_pixels @ [[SAMPLE_MM, 0, 0], [0, SAMPLE_MM, 0], [0, 0, 1]]
-    from_samples[:, 2] -= from_samples[:, :2] @ np.full(2, (len(light) - 1) / 2)
+    from_samples[:, 2] -= from_samples[:, :2] @ np.full(2, (len(lights[0]) - 1) / 2)
+    blur = max(0.45, np.sqrt(max(0, (sensor.blur_px * pixel_mm / SAMPLE_MM) ** 2 - 0.25)))
     # Some cameras blur the light and some pipelines the levels; the two put an edge in different places.
-    blur = max(0.3, np.sqrt(max(0, (sensor.blur_px * pixel_mm / SAMPLE_MM) ** 2 - 0.25)))
-    if rng.random() < 0.5:
-        levels = sensor.levels(cv2.GaussianBlur(light, (0, 0), blur))
-    else:
-        levels = cv2.GaussianBlur(sensor.levels(light), (0, 0), blur)
-    if rng.random() < 0.15:
-        levels = cv2.blur(levels, (int(rng.choice([3, 5, 7])), 1))
-    picture = sensor.sharpened(cv2.warpAffine(levels, from_samples, (side, side), borderMode=cv2.BORDER_REPLICATE))
-    return _compressed(rng, cv2.add(picture, sensor.grain(rng, side, side), dtype=cv2.CV_8U)), to_pixels
+    blurs_light, grey = rng.random() < 0.75, np.arange(256) / 255
+    tones = (255 * (grey - rng.uniform(-0.02, 0.08) * np.sin(2 * np.pi * grey))).round().astype(np.uint8)
+    pictures = []
+    for light in lights:
+        if blurs_light:
+            levels = sensor.levels(cv2.GaussianBlur(light, (0, 0), blur))
+        else:
+            levels = cv2.GaussianBlur(sensor.levels(light), (0, 0), blur)
+        seen = cv2.warpAffine(cv2.LUT(levels, tones), from_samples, (side, side), borderMode=cv2.BORDER_REPLICATE)
+        noisy = cv2.add(sensor.sharpened(seen), sensor.grain(rng, side, side), dtype=cv2.CV_8U)
+        pictures.append(_compressed(rng, noisy))
+    return pictures, to_pixels
 
 
 def _compressed(rng: np.random.Generator, picture: np.ndarray) -> np.ndarray:
