@@ -5,7 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.simulator.figures import Placed
 from vision.simulator.looks import Look
+from vision.simulator.plays.acts import Moment
+from vision.simulator.plays.men import steps_in
+from vision.simulator.plays.physics import STEPS_PER_S
 from vision.simulator.plays.scene import Scene
 from vision.simulator.plays.squads import Squads
 from vision.simulator.stage import Stage, Thing
@@ -20,14 +24,27 @@ def film(
 
     Arms are by far the dearest thing to draw, so they may be moved only once in `hands_every` frames.
     """
-    stage = Stage(squads.look)
+    look, stage = squads.look, Stage(squads.look)
     things: list[Thing] = []
     for frame, moment in enumerate(scene.frames(fps)):
         if bump_s is not None and frame == round(bump_s * fps):
-            stage = Stage(bumped(squads.look))
+            stage = Stage(bumped(look))
         if not moment.hands or frame % hands_every == 0:
-            things = [*(man.placed for man in moment.men), *squads.spares, *moment.props, *moment.hands]
+            men = _exposed(moment, scene.at(min(steps_in(frame / fps) + 1, scene.steps - 1)), look)
+            things = [*men, *squads.spares, *look.scenery, *moment.props, *moment.hands]
         yield stage.picture(things, frame / fps)
+
+
+def _exposed(moment: Moment, next_step: Moment, look: Look) -> Iterator[Placed]:
+    """Each man where he is when his row of the picture is read, smeared by how far he goes meanwhile."""
+    later = {} if moment.hands or next_step.hands else {man.id: man.placed for man in next_step.men}
+    for man in moment.men:
+        now, then = man.placed, later.get(man.id, man.placed)
+        at = np.array([now.x_mm, now.y_mm])
+        velocity = ((then.x_mm, then.y_mm) - at) * STEPS_PER_S * (now.tipped_deg == then.tipped_deg)
+        row = look.optics.project(at[None])[0, 1] / look.optics.picture_size[1]
+        x_mm, y_mm = (at + velocity * look.readout_s * (row - 0.5)).tolist()
+        yield replace(now, x_mm=x_mm, y_mm=y_mm, smear_mm=tuple((velocity * look.exposure_s).tolist()))
 
 
 def bumped(look: Look) -> Look:

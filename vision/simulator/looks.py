@@ -1,6 +1,6 @@
 """One table: its board, cover, light, camera and two teams."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from vision.simulator.bodies import HELD_OUT_MOULD, MOULDS
 from vision.simulator.cover import HELD_OUT_PATTERNS, PATTERNS, Cover
 from vision.simulator.figures import BASE_FINISHES, Kit
 from vision.simulator.optics import MOUNTS, Optics
+from vision.simulator.props import Prop
 from vision.simulator.render import LIGHTS, Lighting
 from vision.simulator.sensor import Sensor
 
@@ -23,10 +24,26 @@ class Look:
     offense: Kit
     defense: Kit
     description: str
+    exposure_s: float = 0.0
+    readout_s: float = 0.0
+    """From the first row of a picture to its last."""
+    scenery: tuple[Prop, ...] = ()
 
     @property
     def board(self) -> Board:
         return self.cover.board
+
+    def lifelike(self) -> "Look":
+        """With soft light from the whole room, motion blur, a rolling shutter and goalposts. It is slower to film."""
+        rng, board = np.random.default_rng([self.cover.seed, 1]), self.board
+        ends = (-board.end_zone_mm, 0), (board.length_mm + board.end_zone_mm, 180)
+        return replace(
+            self,
+            lighting=self.lighting.resolved(rng, self.cover.turf),
+            exposure_s=1 / rng.choice([60, 120, 120, 250, 500]),
+            readout_s=rng.uniform(0.004, 0.016),
+            scenery=tuple(Prop("goalpost", x_mm, board.width_mm / 2, heading) for x_mm, heading in ends),
+        )
 
     @classmethod
     def random(

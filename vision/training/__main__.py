@@ -9,7 +9,6 @@ import typer
 from vision.training.recipe import Effort, train
 from vision.training.tiles import make_shards, read_shards
 
-
 ONWARD_PACE = 0.35
 
 

@@ -34,7 +34,7 @@ def _squashed_slopes(levels: Tensor) -> list[Tensor]:
 
 
 def _departures(levels: Tensor, fields: Tensor) -> list[Tensor]:
-    """Where the empty field is known, how far the crop departs from it in brightness, and in colour: shade keeps that."""
+    """How far the crop departs from the empty field: in brightness, and in colour, which shade leaves as it is."""
     blue, green, red = levels.split(1, dim=1)
     bare_blue, bare_green, bare_red, seen = fields.split(1, dim=1)
     known, bare = (seen > 250).float(), bare_blue + bare_green + bare_red + 30
