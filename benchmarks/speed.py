@@ -22,9 +22,9 @@ from adjudicator.snapshot import Snapshot, Status
 from calibration.find import calibrate
 from calibration.result import Calibration
 from skyjudge.analysis.tracking import Tracking
-from vision.detector import Detector
+from vision.detect.detector import Detector
+from vision.fit.joint import fit_play
 from vision.networks import SHIPPED
-from vision.settling import settle
 from vision.simulator.filming import film
 from vision.simulator.looks import Look
 from vision.simulator.plays import simulate
@@ -121,7 +121,7 @@ def main() -> None:
         calibration, truths = film_running_board(folder / "lap.mp4", 40 if quick else 200)
         video = VideoFile(repeat(folder / "lap.mp4", folder / "laps.mp4", 3))
         tracking, detector = Tracking(calibration), Detector(calibration, SHIPPED)
-        ours, snapshots = frames_a_second(lambda: settle([tracking.update(each) for each in ahead(video.frames())]))
+        ours, snapshots = frames_a_second(lambda: fit_play([tracking.update(each) for each in ahead(video.frames())]))
         first_frames = ahead(video.frames(0, BASELINE_FRAMES))
         whole, detections = frames_a_second(lambda: [detector.find(each.picture)[:, :2] for each in first_frames])
         speeds = {

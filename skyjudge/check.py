@@ -13,8 +13,8 @@ from adjudicator.ruling import Point
 from adjudicator.snapshot import Player, Snapshot, Status
 from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
-from vision.settling import settle
-from vision.tracker import Tracker
+from vision.fit.joint import fit_play
+from vision.track.tracker import Tracker
 from vision.video.file import VideoFile
 
 STICK_MM = 73.0
@@ -105,7 +105,7 @@ def check_table(video: VideoFile, calibration: Calibration, first_frame: int = 0
     tracker = Tracker(calibration)
     until_s = video.times_s[first_frame] + _WATCHED_S
     frames = takewhile(lambda frame: frame.time_s <= until_s, video.frames(first_frame))
-    snapshots = settle([tracker.update(frame.picture, frame.index, frame.time_s) for frame in frames])
+    snapshots = fit_play([tracker.update(frame.picture, frame.index, frame.time_s) for frame in frames])
     still = [snapshot for snapshot in snapshots if not snapshot.running and not snapshot.hands]
     if not still:
         raise SkyjudgeError("The bases are never still and clear: switch the board off and keep hands out of view.")

@@ -8,7 +8,7 @@ import numpy as np
 from adjudicator.geometry import outline
 from adjudicator.snapshot import Doubt, Player, Snapshot, Team
 from calibration.board import Board
-from vision.track import Track
+from vision.track.track import Track
 
 ALIKE_LEVELS = 12.0
 """Jerseys of one team differ by this much at least, through light and shade."""

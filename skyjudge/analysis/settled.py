@@ -7,7 +7,7 @@ from typing import Self
 
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
-from vision.settling import settle
+from vision.fit.joint import fit_play
 
 SHORTEST_PIECE, LONGEST_PIECE = 900, 1200
 """In frames. A video shorter than the first is settled whole."""
@@ -28,10 +28,10 @@ class SettledTracks:
             piece.append(snapshot)
             if len(piece) >= LONGEST_PIECE or (len(piece) >= SHORTEST_PIECE and _is_quiet(piece[-_QUIET_FRAMES:])):
                 cut = len(piece) - _QUIET_FRAMES // 2
-                pickle.dump(settle(piece[:cut]), self._spool)
+                pickle.dump(fit_play(piece[:cut]), self._spool)
                 self._spooled += 1
                 piece = piece[cut:]
-        self._last = settle(piece) if piece else []
+        self._last = fit_play(piece) if piece else []
 
     def __enter__(self) -> Self:
         return self

@@ -13,7 +13,7 @@ from calibration.drift import Drift, DriftWatch
 from calibration.result import Calibration
 from skyjudge.analysis.settled import SettledTracks
 from vision.teams import assign_teams
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 from vision.video.frame import Frame
 
 _DRIFT_CHECK_S = 0.06

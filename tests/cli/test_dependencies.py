@@ -14,7 +14,7 @@ import pytest
 
 from calibration.errors import SkyjudgeError
 from tests.support.watched import run_watched
-from vision.detector import ANSWERS
+from vision.detect.detector import ANSWERS
 from vision.networks import SHIPPED, load_network
 
 ROOT = Path(__file__).parents[2]

@@ -9,7 +9,7 @@ from calibration.find import calibrate
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.looks import Look
 from vision.simulator.stage import Stage
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 FPS = 30
 

@@ -1,7 +1,7 @@
 import pytest
 
 from adjudicator.snapshot import Player, Team
-from vision.base_models import pooled_sizes
+from vision.fit.moulds import pooled_sizes
 
 
 def pooled(*sizes):

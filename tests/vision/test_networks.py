@@ -7,7 +7,7 @@ import pytest
 from calibration.errors import SkyjudgeError
 from vision.crops import ANSWERS
 from vision.networks import PROBE_KEY, SHIPPED, load_network
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 
 def test_missing_weights_fail_at_once(table, tmp_path):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from vision import sightings
-from vision.smoothing import smooth
+from vision.fit.paths import smooth
+from vision.track import sightings
 
 SIZE_MM = np.array([27.0, 16.0])
 

@@ -10,18 +10,18 @@ from adjudicator.snapshot import Doubt, Status
 from calibration.find import calibrate
 from skyjudge.formats.play_file import read_play_file
 from tests.support.table import Table, at
-from vision.hands import HandWatch
-from vision.measurer import Measurer
-from vision.settling import settle
+from vision.detect.hands import HandWatch
+from vision.fit.joint import fit_play
+from vision.measure.measurer import Measurer
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.props import Hand, Prop
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 from vision.video.file import VideoFile
 
 
 def test_every_base_is_found_with_its_own_size_front_and_team(table):
     lineup = table.lineup()
-    snapshot = settle(table.track([lineup] * 4))[0]
+    snapshot = fit_play(table.track([lineup] * 4))[0]
     assert len(snapshot.players) == 8
     for index, placed in enumerate(lineup):
         man = at(snapshot, placed, within_mm=0.8)
@@ -38,7 +38,7 @@ def test_print_markers_and_spare_figures_are_nobody(table):
 
 def test_the_board_is_on_in_exactly_the_frames_that_move(table):
     advances = [0] * 8 + [2 * step for step in range(1, 10)] + [18] * 8
-    snapshots = settle(table.track([table.lineup(advance) for advance in advances]))
+    snapshots = fit_play(table.track([table.lineup(advance) for advance in advances]))
     assert [each.running for each in snapshots] == [False] * 8 + [True] * 9 + [False] * 8
 
 
@@ -62,7 +62,7 @@ def test_touching_team_mates_keep_their_numbers_as_they_slide_past(table):
 def test_a_fall_is_seen_at_once_and_he_keeps_his_number(table):
     standing = table.lineup()
     lying = replace(standing[0], y_mm=90 - standing[0].figure.width_mm / 2 - 2.5, tipped_deg=-90)
-    snapshots = settle(table.track([standing] * 6 + [[lying, *standing[1:]]] * 3))
+    snapshots = fit_play(table.track([standing] * 6 + [[lying, *standing[1:]]] * 3))
     man = at(snapshots[6], lying, within_mm=2.5)
     assert (man.id, man.fallen) == (at(snapshots[0], standing[0]).id, True)
 
@@ -75,7 +75,7 @@ def test_what_a_hand_does_to_a_man_is_followed(table, fate):
         fate
     ]
     hand = Hand(400, 150, 15, -90)
-    snapshots = settle(
+    snapshots = fit_play(
         table.track([before] * 6 + [[*before, hand]] * 3 + [[*after, *others, hand]] * 3 + [after + others] * 16)
     )
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from vision import crops
-from vision.measurer import Measurer
+from vision.measure.measurer import Measurer
 from vision.networks import SHIPPED, ask, load_network
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 from vision.training.batches import CropSource
 from vision.training.tiles import tiles_of_look
 from vision.video.pictures import write_picture

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 from vision.training.tiles import LABEL, TILE_MM, Tile
 from vision.video.pictures import read_picture
 

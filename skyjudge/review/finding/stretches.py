@@ -19,7 +19,7 @@ from skyjudge.review.finding.stirs import SKIM_S
 from skyjudge.review.folder import ReviewFolder, load, save
 from skyjudge.review.records import Found, Source, Stretch
 from skyjudge.store import PlayFile
-from vision.settling import settle
+from vision.fit.joint import fit_play
 from vision.video.file import VideoFile
 
 STRETCH_S = 80.0
@@ -61,7 +61,7 @@ def search_stretch(folder: ReviewFolder, source: Source, number: int, profile: P
 
 def settle_play(key: str, raw: list[Snapshot], board: Board, profile: Profile) -> tuple[Found, list[Snapshot]] | None:
     """None if the settled tracks show no run from a formation after all."""
-    snapshots = settle(raw)
+    snapshots = fit_play(raw)
     runs = find_runs(snapshots)
     formation = last_still(snapshots[: runs[0].start]) if runs else None
     snap = formation and read_snap(formation, board, profile)

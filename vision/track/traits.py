@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.measurer import Reading
+from vision.measure.measurer import Reading
 
 REACH_BOUND = 2.8
 """From the network's spreads to 95% bounds."""

@@ -9,7 +9,7 @@ from collections import deque
 import numpy as np
 
 from calibration.result import Calibration
-from vision.measurer import Reading
+from vision.measure.measurer import Reading
 
 LEAN_NOISE = 0.08
 LEAN_READ = 0.82

@@ -7,9 +7,9 @@ import numpy as np
 from adjudicator.geometry import turn_deg
 from adjudicator.snapshot import Doubt, Player, Status, Team
 from vision import crops
-from vision.measurer import Reading
-from vision.pose_filter import Pose, PoseFilter
-from vision.traits import FrontEvidence, Traits
+from vision.measure.measurer import Reading
+from vision.track.pose_filter import Pose, PoseFilter
+from vision.track.traits import FrontEvidence, Traits
 
 EDGE_BOUND = 2.2
 HEADING_BOUND = 2.55
@@ -118,7 +118,7 @@ class Track:
         self._begin_path(reading, time_s)
 
     def sighting(self) -> list[float]:
-        """In the layout of `vision.sightings`."""
+        """In the layout of `vision.track.sightings`."""
         pose, size, spread = (each.tolist() for each in (self.latest.pose, self.latest.size, self.latest.spread))
         return [self.number, self._leg, *pose, *size[:2], *spread[:5], *self._filter.odometer]
 

@@ -10,19 +10,19 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.result import Calibration
-from vision import search
-from vision.clock import SteadyClock
-from vision.detector import Detector
-from vision.hands import HandWatch
-from vision.lean import HeightGauge
-from vision.measurer import Measurer, Reading
+from vision.detect import search
+from vision.detect.detector import Detector
+from vision.detect.hands import HandWatch
+from vision.measure.lean import HeightGauge
+from vision.measure.measurer import Measurer, Reading
+from vision.measure.odometry import align
+from vision.measure.rest import RestWatch
 from vision.networks import model_folder
-from vision.odometry import align
-from vision.pose_filter import Pose
-from vision.rest import RestWatch
-from vision.sightings import COLUMNS, TrackedSnapshot
 from vision.teams import sort_into_teams
-from vision.track import BEYOND_DOUBT, Track
+from vision.track.clock import SteadyClock
+from vision.track.pose_filter import Pose
+from vision.track.sightings import COLUMNS, TrackedSnapshot
+from vision.track.track import BEYOND_DOUBT, Track
 
 FULL_SQUADS = 22
 MOST_HINTS, SCATTERED_HINTS = 60, 10

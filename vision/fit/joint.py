@@ -10,11 +10,11 @@ import numpy as np
 
 from adjudicator.geometry import turn_deg
 from adjudicator.snapshot import Doubt, Player, Snapshot, Status
-from vision.base_models import pooled_sizes
-from vision.sightings import LEG, NUMBER, TrackedSnapshot
-from vision.smoothing import smooth
-from vision.switch import board_switch
-from vision.track import OTHER_BASE_MM, bounds
+from vision.fit.moulds import pooled_sizes
+from vision.fit.paths import smooth
+from vision.fit.switch import board_switch
+from vision.track.sightings import LEG, NUMBER, TrackedSnapshot
+from vision.track.track import OTHER_BASE_MM, bounds
 
 Path = dict[int, Player]
 """One man, by the index of each snapshot that he is in."""
@@ -27,7 +27,7 @@ LEAST_LIFE_S = 0.15
 SAME_PLACE_MM, SAME_HEADING_DEG = 0.8, 4.0
 
 
-def settle(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+def fit_play(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     paths: dict[int, Path] = defaultdict(dict)
     for index, snapshot in enumerate(snapshots):
         for player in snapshot.players:

@@ -7,7 +7,7 @@ also places him in the scrum that he came from.
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from vision import sightings as column
+from vision.track import sightings as column
 
 FRESH_VIEW_MM = 2.0
 """A reading errs like the one before, until he has moved about this far."""

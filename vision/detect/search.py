@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from scipy.optimize import linear_sum_assignment
 
-from vision.detector import distinct
-from vision.measurer import Measurer, Reading
-from vision.track import TOP_SPEED_MM_S, Track
+from vision.detect.detector import distinct
+from vision.measure.measurer import Measurer, Reading
+from vision.track.track import TOP_SPEED_MM_S, Track
 
 APART_MM = 8.0
 """No two bases have centres closer than this, even with one of them on its side."""

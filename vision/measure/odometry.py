@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.crops import CROP_MM, CROP_SIZE
-from vision.measurer import Reading
+from vision.measure.measurer import Reading
 
 GRID_SHAPE = (14, 24)
 GRID = np.add.outer(1j * np.linspace(-5.85, 5.85, GRID_SHAPE[0]), np.linspace(-10.35, 10.35, GRID_SHAPE[1]))

@@ -1,0 +1,1 @@
+"""Roughly where is everybody, and where are the hands?"""

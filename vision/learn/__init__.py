@@ -1,0 +1,1 @@
+"""What lasts from play to play: the empty field in its light, and each figure."""

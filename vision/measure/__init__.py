@@ -1,0 +1,1 @@
+"""What does this crop say of one base, and how surely?"""
