@@ -32,6 +32,7 @@ def calibrate(
     lens: LensProfile | None = None,
 ) -> Calibration:
     """Finds the field. A board that is absent or has a `scale_error` gets its width from the picture."""
+    picture_bgr = _as_bgr(picture_bgr)
     known = _known(picture_bgr, board, camera_height_mm, lens)
     fit, paint = find_field(picture_bgr, known.board, known.lens)
     return finish(fit.camera, fit.error_px, known, paint)
@@ -69,6 +70,14 @@ def calibrate_from_corners(
     return fit_from_corners(in_light(brightness(picture_bgr)), check_corners(corners_px, _size(picture_bgr)), known)
 
 
+def _as_bgr(picture: object) -> Picture:
+    if isinstance(picture, np.ndarray) and picture.ndim in (2, 3) and picture.dtype in (np.uint8, np.float32):
+        planes = np.atleast_3d(picture)
+        if planes.shape[2] in (1, 3, 4):
+            return planes.repeat(3, axis=2) if planes.shape[2] == 1 else np.ascontiguousarray(planes[..., :3])
+    raise SkyjudgeError("A picture has to be an array of 8-bit pixels in rows: grey, BGR or BGRA.")
+
+
 def _known(picture_bgr: Picture, board: Board | None, height_mm: float | None, lens: LensProfile | None) -> Known:
     size = _size(picture_bgr)
     if min(size) < SMALLEST_PICTURE_PX or max(size) > LARGEST_PICTURE_PX:
@@ -76,6 +85,8 @@ def _known(picture_bgr: Picture, board: Board | None, height_mm: float | None, l
             f"No field can be measured in a picture of {size[0]} x {size[1]} pixels: "
             f"each side must have {SMALLEST_PICTURE_PX} to {LARGEST_PICTURE_PX}."
         )
+    if not isinstance(board, Board | None):
+        raise SkyjudgeError("The board has to be a Board, such as Board(750, 420).")
     if height_mm is not None and not LOWEST_MM <= height_mm <= HIGHEST_MM:
         raise SkyjudgeError(
             f"A camera height of {height_mm:g} mm is out of range: it must be {LOWEST_MM} to {HIGHEST_MM} mm."

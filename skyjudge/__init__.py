@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from calibration.errors import SkyjudgeError
 
 if TYPE_CHECKING:
-    from adjudicator.judge import judge
     from calibration.board import Board
     from calibration.find import calibrate
     from skyjudge.analysis.job import analyze
+    from skyjudge.formats.judging import judge
     from skyjudge.formats.play_file import read_play_file
     from skyjudge.formats.profiles import load_profile
     from skyjudge.formats.tracks import read_tracks
@@ -20,7 +20,7 @@ _HOMES = {
     "Board": "calibration.board",
     "analyze": "skyjudge.analysis.job",
     "calibrate": "calibration.find",
-    "judge": "adjudicator.judge",
+    "judge": "skyjudge.formats.judging",
     "load_profile": "skyjudge.formats.profiles",
     "read_play_file": "skyjudge.formats.play_file",
     "read_tracks": "skyjudge.formats.tracks",

@@ -14,11 +14,11 @@ def judge(
     rules: RulesOption = "efwc",
 ) -> None:
     """Rule on a play from its tracks, and print rulings.json."""
-    from adjudicator import judge as adjudicator
+    from skyjudge.formats import judging
     from skyjudge.formats.play_file import read_play_file
     from skyjudge.formats.profiles import load_profile
     from skyjudge.formats.rulings import judgement_text
     from skyjudge.formats.tracks import read_tracks
 
-    known, profile = read_play_file(play).resolve(), load_profile(rules)
-    typer.echo(judgement_text(adjudicator.judge(read_tracks(tracks), known, profile)), nl=False)
+    known, profile = read_play_file(play), load_profile(rules)
+    typer.echo(judgement_text(judging.judge(read_tracks(tracks), known, profile)), nl=False)

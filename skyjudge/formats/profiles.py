@@ -12,6 +12,8 @@ from skyjudge.formats.text import MEGABYTE, read_text
 from skyjudge.formats.validation import Location, first_problem
 
 LEAGUES = Path(__file__).with_name("leagues")
+_MOST_DOTTED_NAMES = 2000
+"""tomllib's time and memory grow with the square of a dotted key's length."""
 
 
 def built_in_profiles() -> list[str]:
@@ -28,10 +30,13 @@ def load_profile(name_or_file: str | Path = "efwc") -> Profile:
             f"There are no rules named {name!r}. Give a TOML file, or one of {', '.join(built_in_profiles())}."
         )
     text = read_text(path, MEGABYTE).replace("\r\n", "\n").replace("\r", "\n")
+    too_deep = SkyjudgeError(f"{path.name} is nested too deeply to be a rule profile.")
+    if len(re.findall(r"""\.[ \t]*[\w"'-]""", text)) > _MOST_DOTTED_NAMES:
+        raise too_deep
     try:
         settings = _plain(tomllib.loads(text))
     except RecursionError:
-        raise SkyjudgeError(f"{path.name} is nested too deeply to be a rule profile.") from None
+        raise too_deep from None
     except ValueError as error:
         raise SkyjudgeError(f"{path.name} is not valid TOML: {error}.") from None
     if isinstance(settings.get("version"), int) and settings["version"] > Profile().version:
