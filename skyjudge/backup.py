@@ -1,22 +1,27 @@
 """A data folder as one zip file, and back. Backups get passed around, so they hold no password or token."""
 
+import io
 import shutil
 import tempfile
 import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from calibration.errors import SkyjudgeError
-from skyjudge.disk import UNFINISHED_PREFIX, DiskFull, full_disk_named, written_whole
+from skyjudge.disk import PRIVATE_NAME, UNFINISHED_PREFIX, DiskFull, full_disk_named, move_over, written_whole
+from skyjudge.formats.settings import SETTINGS_NAME, read_settings, write_settings
 from skyjudge.live.camera.sources import NO_CAMERA
 from skyjudge.review.sources import VIDEO_SUFFIXES
 from skyjudge.store import PAIRING_NAME, Store
 from skyjudge.store.database import DATABASE_NAME, LOCK_NAME, RESERVE_NAME
 
 MAX_FILES = 500_000
-_NOT_COPIED = (".", DATABASE_NAME, LOCK_NAME, RESERVE_NAME, PAIRING_NAME)
+_CHUNK_BYTES = 2**20
+_NOT_COPIED = (".", DATABASE_NAME, SETTINGS_NAME, LOCK_NAME, RESERVE_NAME, PAIRING_NAME)
 """The starts of names. Whatever is still being written has a hidden one."""
 
 
@@ -37,19 +42,15 @@ def back_up(folder: Path, archive: Path, videos: bool = True) -> Contents:
         raise SkyjudgeError(f"There is no folder {archive.parent} to put the backup in.")
     if archive.resolve().is_relative_to(folder.resolve()):
         raise SkyjudgeError(f"Put the backup outside {folder}, the folder that it copies.")
-    with tempfile.TemporaryDirectory() as scratch:
-        log = Path(scratch) / DATABASE_NAME
-        _copy_without_addresses(folder, log)
-        contents = _checked(log.parent)
-        with written_whole(archive) as unfinished, zipfile.ZipFile(unfinished, "w", strict_timestamps=False) as packed:
-            packed.write(log, DATABASE_NAME, zipfile.ZIP_DEFLATED)
-            for path in sorted(folder.rglob("*")):
-                name = path.relative_to(folder)
-                is_copied = not any(part.startswith(_NOT_COPIED) for part in name.parts)
-                if is_copied and path.is_file() and (videos or path.suffix not in VIDEO_SUFFIXES):
-                    with suppress(FileNotFoundError):  # Pruned since the listing.
-                        packed.write(path, name)
+    with _snapshot(folder) as (snapshot, contents), written_whole(archive) as unfinished, unfinished.open("wb") as file:
+        file.writelines(_zipped(_members(snapshot, folder, videos)))
     return contents
+
+
+def backup_chunks(folder: Path, videos: bool = True) -> Iterator[bytes]:
+    """The same file, to be sent as it is made: a day's videos may not fit on the disk twice."""
+    with _snapshot(folder) as (snapshot, _):
+        yield from _zipped(_members(snapshot, folder, videos))
 
 
 def restore_into(folder: Path, archive: Path) -> Contents:
@@ -70,6 +71,99 @@ def restore_into(folder: Path, archive: Path) -> Contents:
         for entry in sorted(unpacked.iterdir(), key=lambda entry: entry.name == DATABASE_NAME):
             entry.rename(folder / entry.name)
     return contents
+
+
+def unpack_beside(folder: Path, archive: Path) -> Path:
+    """Restores into a new folder for `swap_in`, while `folder` is still in use."""
+    unpacked = Path(tempfile.mkdtemp(prefix=UNFINISHED_PREFIX, dir=folder.resolve().parent))
+    try:
+        restore_into(unpacked, archive)
+        settings = read_settings(unpacked)
+        with Store(unpacked, read_only=True) as store:
+            if store.latest_game(settings.table) is None and (latest := store.latest_game()):
+                settings.table = store.game(latest).setup.table  # It was named by a flag.
+        write_settings(unpacked, settings.model_copy(update={"lan": read_settings(folder).lan}))
+    except BaseException as error:
+        shutil.rmtree(unpacked, ignore_errors=True)
+        if isinstance(error, SkyjudgeError):
+            raise type(error)(str(error).replace(str(archive), "That file")) from error
+        raise
+    return unpacked
+
+
+def swap_in(folder: Path, unpacked: Path) -> Path:
+    """Devices stay paired. Returns where the earlier contents of `folder` are now."""
+    folder = folder.resolve()
+    with suppress(FileNotFoundError):
+        shutil.copy2(folder / PAIRING_NAME, unpacked)
+    with suppress(FileNotFoundError):
+        shutil.copytree(folder / PRIVATE_NAME, unpacked / PRIVATE_NAME, dirs_exist_ok=True)
+    aside = set_aside(folder)
+    try:
+        move_over(unpacked, folder)
+    except (OSError, SkyjudgeError):
+        move_over(aside, folder)
+        raise
+    return aside
+
+
+def set_aside(folder: Path) -> Path:
+    folder = folder.resolve()
+    aside = folder.with_name(f"{folder.name} until {datetime.now():%Y-%m-%d %H.%M.%S}")
+    try:
+        move_over(folder, aside)
+    except OSError as error:
+        raise SkyjudgeError(f"{folder} could not be set aside: {error.strerror}.") from error
+    return aside
+
+
+@contextmanager
+def _snapshot(folder: Path) -> Iterator[tuple[Path, Contents]]:
+    """A folder with the log as it stands now, checked, and the settings."""
+    with tempfile.TemporaryDirectory() as scratch:
+        snapshot = Path(scratch)
+        _copy_without_addresses(folder, snapshot / DATABASE_NAME)
+        if (folder / SETTINGS_NAME).exists():
+            # Whether to let a network in is decided where the backup is restored.
+            write_settings(snapshot, read_settings(folder).model_copy(update={"lan": False}))
+        yield snapshot, _checked(snapshot)
+
+
+def _members(snapshot: Path, folder: Path, videos: bool) -> Iterator[tuple[Path, Path]]:
+    """Each file, and its name in the backup."""
+    yield from ((path, path.relative_to(snapshot)) for path in sorted(snapshot.iterdir()) if path.is_file())
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        is_copied = name.parts[0] != PRIVATE_NAME and not any(part.startswith(_NOT_COPIED) for part in name.parts)
+        if is_copied and path.is_file() and (videos or path.suffix not in VIDEO_SUFFIXES):
+            yield path, name
+
+
+class _Pipe(io.BytesIO):
+    """zipfile only ever appends to a file that cannot tell its place."""
+
+    def tell(self) -> int:
+        raise io.UnsupportedOperation
+
+    def drain(self) -> bytes:
+        written = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return written
+
+
+def _zipped(members: Iterator[tuple[Path, Path]]) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w") as packed:
+        for path, name in members:
+            with suppress(FileNotFoundError), path.open("rb") as source:  # It may be pruned since the listing.
+                member = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
+                member.compress_type = zipfile.ZIP_DEFLATED if path.name == DATABASE_NAME else zipfile.ZIP_STORED
+                with packed.open(member, "w") as target:
+                    while chunk := source.read(_CHUNK_BYTES):
+                        target.write(chunk)
+                        yield pipe.drain()
+    yield pipe.drain()
 
 
 def _copy_without_addresses(folder: Path, log: Path) -> None:

@@ -3,6 +3,7 @@
 Bases are paired with their nearest neighbours, and every pair counts. Nothing is chosen or dropped for how it reads.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -16,13 +17,14 @@ from calibration.result import Calibration
 from vision.fit.joint import fit_play
 from vision.track.tracker import Tracker
 from vision.video.file import VideoFile
+from vision.video.frame import Frame
 
 STICK_MM = 73.0
 FEWEST_OF_EACH = 3
 WORST_ALLOWED_MM = 1.5
 """However large an error skyjudge admits to, a table that reads worse than this does not pass."""
 _PLACING_MM = 0.2  # how well a hand sets a base against a stick
-_WATCHED_S = 2.0
+WATCHED_S = 2.0
 _LAYOUT = (
     f"Set out at least {FEWEST_OF_EACH} pairs pushed together and {FEWEST_OF_EACH} pairs one white stick apart, "
     "with 10 cm between one pair and the next."
@@ -61,7 +63,7 @@ class Check:
     def fault(self) -> str | None:
         """Why the table does not pass, or None if it does."""
         if self.unpaired:
-            place = self._place((self.unpaired[0].x_mm, self.unpaired[0].y_mm))
+            place = self.place((self.unpaired[0].x_mm, self.unpaired[0].y_mm))
             return f"The base at {place} has no partner: one was not seen, or two pairs are too close. {_LAYOUT}"
         touching, apart = (sum(each.true_mm == true_mm for each in self.readings) for true_mm in (0, STICK_MM))
         if min(touching, apart) < FEWEST_OF_EACH:
@@ -73,19 +75,22 @@ class Check:
 
     def statement(self) -> list[str]:
         lines = [
-            f"{self._place(each.place_mm):<28} should read {each.true_mm:4.1f} mm, reads {each.gap_mm:6.2f} "
+            f"{self.place(each.place_mm):<28} should read {each.true_mm:4.1f} mm, reads {each.gap_mm:6.2f} "
             f"(stated error {each.stated_error_mm:.2f}){'' if each.holds else '  WRONG'}"
             for each in self.readings
         ]
-        if self.fault is None:
-            misses_mm = [reading.miss_mm for reading in self.readings]
-            lines.append(
-                f"Passed. On this table {len(misses_mm)} known gaps read within {max(misses_mm):.2f} mm of the truth, "
-                f"and within {np.mean(misses_mm):.2f} mm on average. That holds for still bases in this light."
-            )
-        return lines
+        return lines if self.fault else [*lines, self.praise]
 
-    def _place(self, place_mm: Point) -> str:
+    @property
+    def praise(self) -> str:
+        """For a table that passes."""
+        misses_mm = [reading.miss_mm for reading in self.readings]
+        return (
+            f"Passed. On this table {len(misses_mm)} known gaps read within {max(misses_mm):.2f} mm of the truth, "
+            f"and within {np.mean(misses_mm):.2f} mm on average. That holds for still bases in this light."
+        )
+
+    def place(self, place_mm: Point) -> str:
         return f"yard {place_mm[0] / self.calibration.board.yard_mm:.0f}, {place_mm[1]:.0f} mm up"
 
     def _likely_cause(self) -> str:
@@ -95,16 +100,19 @@ class Check:
             length_mm = self.calibration.board.length_mm
             return (
                 f"Every stick reads {'long' if scale > 1 else 'short'}, as if the goal lines were about "
-                f"{length_mm / scale:.0f} mm apart and not {length_mm:.0f}: measure the board and give --board."
+                f"{length_mm / scale:.0f} mm apart and not {length_mm:.0f}: measure the board, and give its size."
             )
         return "See that those pairs were set exactly, then improve the light or the focus, or move the camera closer."
 
 
 def check_table(video: VideoFile, calibration: Calibration, first_frame: int = 0) -> Check:
+    until_s = video.times_s[first_frame] + WATCHED_S
+    return check_frames(takewhile(lambda frame: frame.time_s <= until_s, video.frames(first_frame)), calibration)
+
+
+def check_frames(frames: Iterable[Frame], calibration: Calibration) -> Check:
     """Measures the bases just as a play's formation is measured."""
     tracker = Tracker(calibration)
-    until_s = video.times_s[first_frame] + _WATCHED_S
-    frames = takewhile(lambda frame: frame.time_s <= until_s, video.frames(first_frame))
     snapshots = fit_play([tracker.update(frame.picture, frame.index, frame.time_s) for frame in frames])
     still = [snapshot for snapshot in snapshots if not snapshot.running and not snapshot.hands]
     if not still:

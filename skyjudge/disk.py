@@ -4,7 +4,9 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +14,9 @@ from pathlib import Path
 from calibration.errors import SkyjudgeError
 
 UNFINISHED_PREFIX = ".unfinished-"
+PRIVATE_NAME = "private"
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
+_READERS_WAIT_S = 5
 
 
 class DiskFull(SkyjudgeError):
@@ -29,6 +33,28 @@ def full_disk_named(path: Path) -> Iterator[None]:
         raise
 
 
+def private_folder(data_folder: Path) -> Path:
+    """For keys and tokens: only their owner can read it, and backups leave it out."""
+    folder = data_folder / PRIVATE_NAME
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Windows refuses while either is open, as when a browser is being sent it or a virus scanner reads it."""
+    deadline_s = time.monotonic() + _READERS_WAIT_S
+    while True:
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            if sys.platform != "win32":
+                raise
+            if time.monotonic() > deadline_s:
+                raise SkyjudgeError(f"{target} is open in another program: close that, and try again.") from error
+            time.sleep(0.05)
+
+
 @contextmanager
 def written_whole(path: Path, synced: bool = True) -> Iterator[Path]:
     """Yields a path to write to, with the same suffixes, which then takes the place of `path`.
@@ -42,7 +68,7 @@ def written_whole(path: Path, synced: bool = True) -> Iterator[Path]:
             if synced:
                 with unfinished.open("rb+") as written:
                     os.fsync(written.fileno())
-            unfinished.replace(path)
+            move_over(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)
 
@@ -76,4 +102,4 @@ def _move_in(stage: Path, folder: Path) -> None:
         if source.is_dir():
             target.mkdir(exist_ok=True)
         else:
-            source.replace(target)
+            move_over(source, target)

@@ -14,6 +14,8 @@ from calibration.errors import SkyjudgeError
 from calibration.find import calibrate
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.demo.clips import SAMPLE_FOLDER
+from skyjudge.live.camera.views import SetupView
+from skyjudge.live.publish.views import TableView
 from vision.video import flicker
 from vision.video.ahead import ahead
 from vision.video.cameras import list_cameras
@@ -67,6 +69,20 @@ def check_camera(source: str | None) -> Iterator[Finding]:
         advised.append(flicker.flicker_advice([one.small(flicker.WIDTH_PX) for one in frames]))
     for advice in advised:
         yield Finding(advice.topic.replace("_", " "), Health.GOOD if advice.good else Health.WARNING, advice.text)
+
+
+def check_watched_camera(table: TableView, setup: SetupView) -> list[Finding]:
+    """Of a table that is open: a camera cannot be opened twice."""
+    camera = table.camera
+    if table.sample or camera.state == "none":
+        return [Finding("camera", Health.WARNING, "No camera of your own is chosen yet.")]
+    if faults := [fault for fault in table.faults if fault.calls_wait]:
+        return [Finding(fault.kind, Health.BAD, fault.text) for fault in faults]
+    sending = Finding("camera", Health.GOOD, f"{camera.label} sends {camera.fps:.0f} frames a second.")
+    return [
+        sending,
+        *(Finding(one.topic, Health.GOOD if one.good else Health.WARNING, one.text) for one in setup.advice),
+    ]
 
 
 def check_speed() -> Finding:

@@ -1,19 +1,26 @@
 """`skyjudge serve`"""
 
-import logging
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import webbrowser
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from api.cli.field_options import LensOption, read_lens
-from api.cli.options import DataOption, RulesOption, VideoBudgetOption, budget_bytes
+from api.cli.options import DataOption, VideoBudgetOption
 
+if TYPE_CHECKING:
+    from api.http.access import Access
+    from api.http.hosting import Host
+    from skyjudge.live.table import Table
+
+_USUAL_PORT = 8620
+_SPARE_PORTS = (8630, 8640, 8650, 0)
 _EXIT_WAIT_S = 1
+_AS_SAVED = "as on the screen's Settings page"
 
 
 def serve(
@@ -25,12 +32,21 @@ def serve(
             show_default=False,
         ),
     ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8620,
-    lan: Annotated[bool, typer.Option("--lan", help="Let tablets on this network pair by QR code.")] = False,
-    table: Annotated[str, typer.Option(help="The table's name. Its set-up and games are kept under it.")] = "Table 1",
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="0 takes any free port.", show_default=str(_USUAL_PORT))
+    ] = None,
+    lan: Annotated[
+        bool | None, typer.Option(help="Let tablets on this network pair by QR code.", show_default=_AS_SAVED)
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(help="The table's name. Its set-up and games are kept under it.", show_default=_AS_SAVED),
+    ] = None,
     data: DataOption = None,
     video_gb: VideoBudgetOption = None,
-    rules: RulesOption = "efwc",
+    rules: Annotated[
+        str | None, typer.Option(help="A league's name, or a rule profile's file.", show_default=_AS_SAVED)
+    ] = None,
     lens: LensOption = None,
     review: Annotated[
         Path | None, typer.Option(help="A review's folder, for the queue. Left out: one in --data.")
@@ -39,49 +55,76 @@ def serve(
         list[str] | None,
         typer.Option(help="Another table's spectator link, for the page /tables. Once for each table."),
     ] = None,
+    open_browser: Annotated[
+        bool, typer.Option("--open", help="Open the screen in a browser: the running server's, if there is one.")
+    ] = False,
 ) -> None:
     """Referee live: watch a camera and serve the referee's screen."""
-    import segno
-
-    from api.http.access import Access, Role
-    from api.http.server import create_server, listen
+    from api.http.hosting import Host
     from skyjudge.formats.profiles import load_profile
-    from skyjudge.live.table import Table
-    from skyjudge.review.hall import Hall
-    from skyjudge.store import PAIRING_NAME, Store, default_folder
+    from skyjudge.formats.settings import read_settings
+    from skyjudge.store import default_folder
 
-    profile, hall = load_profile(rules), Hall(watch or [])
-    folder = data or default_folder()
-    with (
-        _ended_by_ctrl_c(),
-        listen(port, lan) as listener,
-        Store(folder, budget_bytes=budget_bytes(video_gb)) as store,
-        Table(store, table, profile, source, read_lens(lens)) as live,
-    ):
-        port = listener.getsockname()[1]
-        access = Access.for_lan(port, folder / PAIRING_NAME) if lan else Access(port)
-        typer.echo(f"Watching {live.camera.label}. Games are kept in {folder}.")
-        if lan:
-            segno.make(access.link(Role.REFEREE)).terminal(compact=True)
-            typer.echo(f"The referee's tablet: {access.link(Role.REFEREE)}")
-            typer.echo(f"Spectators: {access.link(Role.SPECTATOR)}")
-        if review:
-            typer.echo(f"The review queue: http://127.0.0.1:{port}/review")
-        if watch:
-            typer.echo(f"All tables: http://127.0.0.1:{port}/tables")
-        typer.echo(f"Open http://127.0.0.1:{port}/ in a browser. Ctrl-C stops.")
-        server = create_server(live, access, review_folder=review, hall=hall)
-        # A request that Ctrl-C cuts short is no error.
-        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
-        server.run([listener])
-
-
-@contextmanager
-def _ended_by_ctrl_c() -> Iterator[None]:
-    """The game is saved by now, but Python would wait for any thread that is still making a video."""
+    folder = (data or default_folder()).absolute()
+    flags: dict[str, Any] = {"table": table, "lan": lan, "video_gb": video_gb, "rules": rules and load_profile(rules)}
+    settings = read_settings(folder).model_copy(update={key: one for key, one in flags.items() if one is not None})
+    ports = [port] if port is not None else [_USUAL_PORT, *(_SPARE_PORTS if open_browser else ())]
+    host = Host(folder, settings, ports, source, read_lens(lens), review, watch or [])
     try:
-        yield
+        was_quit = _run_for_a_double_click(host) if open_browser else host.run(partial(_announce, host))
     except KeyboardInterrupt:
+        was_quit = True
+    if was_quit:
+        # The game is saved by now, but Python would wait for any thread that is still making a video.
         deadline = threading.Timer(_EXIT_WAIT_S, os._exit, [0])
         deadline.daemon = True
         deadline.start()
+
+
+def _run_for_a_double_click(host: "Host") -> bool:
+    from api.http.running import running_port
+    from skyjudge.backup import set_aside
+    from skyjudge.store import Damaged, FolderInUse
+
+    def opened(table: "Table", access: "Access") -> None:
+        _announce(host, table, access)
+        page = _address(access.port) + ("first-run" if table.view().sample and not host.source else "")
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+
+    try:
+        return host.run(opened)
+    except FolderInUse:
+        port = running_port(host.folder)
+        if port is None:
+            raise
+        typer.echo(f"skyjudge is running already, at {_address(port)}")
+        webbrowser.open(_address(port))
+        return False
+    except Damaged:
+        typer.echo(f"The games in {host.folder} are damaged. A backup can be restored on the screen, under Settings.")
+        typer.confirm("Set that folder aside, unchanged, and start with an empty one?", abort=True)
+        typer.echo(f"It is kept in {set_aside(host.folder)}.")
+        return host.run(opened)
+
+
+def _announce(host: "Host", table: "Table", access: "Access") -> None:
+    import segno
+
+    from api.http.access import Role
+
+    address = _address(access.port)
+    typer.echo(f"Watching {table.view().camera.label}. Games are kept in {host.folder}.")
+    if access.tokens:
+        segno.make(access.link(Role.REFEREE)).terminal(compact=True)
+        typer.echo(f"The referee's tablet: {access.link(Role.REFEREE)}")
+        typer.echo(f"Spectators: {access.link(Role.SPECTATOR)}")
+    if host.review:
+        typer.echo(f"The review queue: {address}review")
+    if host.watch:
+        typer.echo(f"All tables: {address}tables")
+    typer.echo(f"Open {address} in a browser. To stop, choose Quit under Settings, or press Ctrl-C.")
+
+
+def _address(port: int) -> str:
+    return f"http://127.0.0.1:{port}/"

@@ -1,6 +1,7 @@
 """Who may look, and who may referee."""
 
 import ipaddress
+import re
 import secrets
 import socket
 from dataclasses import dataclass, field
@@ -8,13 +9,14 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
-import psutil
 from pydantic import BaseModel, ValidationError
 from starlette.requests import HTTPConnection
 
+from api.http.addresses import lan_addresses
 from calibration.errors import SkyjudgeError
 
 _VERSION = 1
+_VISITORS_KEPT = 100
 
 
 class Role(StrEnum):
@@ -33,6 +35,8 @@ class Access:
 
     port: int
     tokens: dict[Role, str] = field(default_factory=dict)
+    visitors: dict[str, Role | None] = field(default_factory=dict, compare=False)
+    """The other devices that have got through, by address, the latest last."""
 
     @classmethod
     def for_lan(cls, port: int, file: Path) -> Self:
@@ -52,8 +56,9 @@ class Access:
         # Browsers share a host's cookies among its ports, and one machine may serve two tables.
         return f"skyjudge_{self.port}"
 
-    def link(self, role: Role) -> str:
-        return f"http://{_lan_address()}:{self.port}/pair?token={self.tokens[role]}"
+    def link(self, role: Role, ip: str | None = None) -> str:
+        ip = ip or next((address.ip for address in lan_addresses()), "127.0.0.1")
+        return f"http://{ip}:{self.port}/pair?token={self.tokens[role]}"
 
     def role_of_token(self, token: str) -> Role | None:
         for role, known in self.tokens.items():
@@ -68,9 +73,16 @@ class Access:
         paired = self.role_of_token(connection.cookies.get(self.cookie, ""))
         return paired or (Role.REFEREE if _is_this_machine(connection) else None)
 
+    def note_visit(self, connection: HTTPConnection, role: Role | None) -> None:
+        if connection.client and not _is_this_machine(connection):
+            self.visitors.pop(connection.client.host, None)
+            self.visitors[connection.client.host] = role
+            if len(self.visitors) > _VISITORS_KEPT:
+                del self.visitors[next(iter(self.visitors))]
+
     def knows_host(self, host: str) -> bool:
         """Only names that no web site can point at this machine: a site that could would act as the referee."""
-        name = host.lower().removesuffix(f":{self.port}").strip("[]")
+        name = re.sub(r":[0-9]+$", "", host.lower()).strip("[]")
         try:
             return ipaddress.ip_address(name).is_loopback or bool(self.tokens)
         except ValueError:
@@ -81,20 +93,3 @@ class Access:
 def _is_this_machine(connection: HTTPConnection) -> bool:
     client, server = connection.client, connection.scope.get("server")
     return bool(client and server and client.host == server[0] and ipaddress.ip_address(client.host).is_loopback)
-
-
-def _lan_address() -> str:
-    """This machine's address for a tablet. Home routers hand out 192.168; containers and VPNs mostly do not."""
-    states = psutil.net_if_stats()
-    addresses = [
-        address.address
-        for name, interface in psutil.net_if_addrs().items()
-        for address in interface
-        if address.family == socket.AF_INET and name in states and states[name].isup
-    ]
-    unlikely = ("127.", "169.254.", "172.", "100.", "10.")
-
-    def rank(address: str) -> int:
-        return next((place for place, start in enumerate(unlikely) if address.startswith(start)), len(unlikely))
-
-    return max(addresses, key=rank, default="127.0.0.1")

@@ -7,17 +7,24 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from api.http.access import Access
+from api.http.controls import Controls
+from api.http.door import Door
 from api.http.errors import DOCUMENTED, explain_refusals
 from api.http.gate import Gate
 from api.http.limits import Limits
-from api.http.routes import game, pages, pairing, play, plays, review, setup, socket, tables
+from api.http.routes import backup, checks, game, pages, pairing, play, plays, review, settings, setup, socket, tables
 from api.http.writes import Writes
 from skyjudge.live.table import Table
 from skyjudge.review.hall import Hall
 
 
 def create_app(
-    table: Table, access: Access, limits: Limits, review_folder: Path | None = None, hall: Hall | None = None
+    table: Table,
+    access: Access,
+    limits: Limits,
+    controls: Controls,
+    review_folder: Path | None = None,
+    hall: Hall | None = None,
 ) -> FastAPI:
     app = FastAPI(
         title="skyjudge",
@@ -34,13 +41,15 @@ def create_app(
     app.state.table = table
     app.state.access = access
     app.state.limits = limits
+    app.state.controls = controls
+    app.state.door = Door(limits)
     app.state.hall = hall or Hall([])
     app.state.clients = set()
-    for routes in (game, play, plays, setup, pairing, socket, tables, pages):
+    for routes in (game, play, plays, setup, pairing, settings, backup, checks, socket, tables, pages):
         app.include_router(routes.router)
     review.add_review(app, table, review_folder)
     app.mount("/static", StaticFiles(directory=pages.SCREEN))
     explain_refusals(app)
     app.add_middleware(Writes, limits=limits)
-    app.add_middleware(Gate, access=access, limits=limits)
+    app.add_middleware(Gate, access=access, limits=limits, door=app.state.door)
     return app

@@ -10,7 +10,12 @@ class Limits:
     video_bytes: int = 20 * 10**9
     """Of a video that is added for review."""
     nesting: int = 12
+    connections: int = 512
+    """Or a third of the files that the process may open. Past it, the client with the weakest claim is dropped."""
+    silence_s: float = 10.0
+    """A connection that sends no request for this long is dropped."""
     sockets: int = 64
+    """For referees, and as many again for spectators."""
     socket_message_bytes: int = 1024
     send_wait_s: float = 10.0
     """A client that takes no message for this long is dropped."""

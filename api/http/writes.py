@@ -14,10 +14,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.http.errors import refusal
 from api.http.gate import READING
 from api.http.limits import Limits
+from api.http.uploads import UPLOAD_PATHS
 
 REQUEST_ID = r"^[A-Za-z0-9_-]{1,64}$"
-UPLOAD_PATH = "/api/review/videos"
-"""Its body is a video, which its route streams to the disk under a limit of its own."""
 _ANSWERS_KEPT = 128
 
 
@@ -31,7 +30,7 @@ class Writes:
         self._in_progress: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] in READING or scope["path"] == UPLOAD_PATH:
+        if scope["type"] != "http" or scope["method"] in READING or scope["path"] in UPLOAD_PATHS:
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
         try:

@@ -6,7 +6,6 @@ import { closeDialog, openDialog } from "./parts/dialog.js";
 import { h } from "./parts/dom.js";
 import { keyName, offeredShortcuts } from "./parts/keys.js";
 import { link } from "./session.js";
-import { openPairing } from "./setup/pairing.js";
 import { openSetup } from "./setup/view.js";
 
 const LEGEND = [
@@ -39,7 +38,7 @@ export function openMenu() {
       link.mayAct && [
         button("New game", openNewGame, { icon: "ball" }),
         button("Camera and board", () => openSetup().then(closeDialog), { icon: "camera" }),
-        button("Pair a tablet", openPairing, { icon: "link" }),
+        h("a.button", { href: "/settings" }, "Settings"),
       ],
       button("Keys and marks", openHelp, { icon: "keys" }),
       page("Scoreboard", "/scoreboard"),

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -20,8 +21,22 @@ def built_in_profiles() -> list[str]:
     return sorted((path.stem for path in LEAGUES.glob("*.toml")), key=lambda name: (name != "efwc", name))
 
 
-def load_profile(name_or_file: str | Path = "efwc") -> Profile:
+def explained_rules() -> list[dict[str, Any]]:
+    """For a form: each rule's section and key, its comment in efwc.toml, and its JSON schema."""
+    rules, section = [], ""
+    for line in (LEAGUES / "efwc.toml").read_text(encoding="utf-8").splitlines():
+        if header := re.match(r"\[(\w+)\]", line):
+            section = header[1]
+            schemas = getattr(Profile(), section).model_json_schema()["properties"]
+        elif section and (rule := re.match(r"(\w+) =[^#]*#?(.*)", line)):
+            rules.append(schemas[rule[1]] | {"section": section, "key": rule[1], "help": rule[2].strip()})
+    return rules
+
+
+def load_profile(name_or_file: str | Path | Profile = "efwc") -> Profile:
     """Whatever a file leaves out is as in the EFWC's rules."""
+    if isinstance(name_or_file, Profile):
+        return name_or_file
     name, path = str(name_or_file).strip().casefold(), Path(name_or_file)
     if name in built_in_profiles():
         path = LEAGUES / f"{name}.toml"

@@ -113,13 +113,7 @@ def test_spectators_follow_the_game_and_are_offered_nothing_to_change(page, serv
     server = serve(lan=True)
     server.post("/api/games", {"setup": {"home": MARKUP}})
     server.act("start_at", los_yd=25)
-    screen = Screen(page, server)
-    screen.press("Menu", "Pair a tablet")
-    screen.dialog.get_by_text("Spectators").click()
-    expect(page.get_by_role("img", name="QR code for spectators")).to_be_visible()
-    expect(page.get_by_role("img", name="QR code for the referee")).to_be_hidden()
-    token = screen.dialog.locator("details[open] p").inner_text().partition("token=")[2]
-
+    token = server.access.tokens["spectator"]
     screen = Screen(page, server, f"/pair?token={token}")
     expect(page.get_by_text("Watching")).to_be_visible()
     for key in ("u", "e", "x", "Enter"):

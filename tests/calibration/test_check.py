@@ -2,18 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from adjudicator.snapshot import Player, Snapshot, Team
-from calibration.board import Board
-from skyjudge.check import STICK_MM, read_pairs
-from vision.simulator.figures import Figure, Placed
-from vision.simulator.looks import Look
-from vision.simulator.stage import Stage
+from skyjudge.check import read_pairs
+from tests.support.paired_bases import PAIRS, photograph_of_pairs
 from vision.video.pictures import write_picture
-
-PAIRS = [(x, y, gap) for x, gap in ((150, 0.0), (480, STICK_MM)) for y in (70, 210, 350)]
 
 
 def laid_out(pairs, error_mm=0.3):
@@ -50,13 +44,7 @@ def test_too_few_pairs_prove_nothing(pairs, calibration):
 
 
 def test_a_photograph_passes_with_the_boards_true_size_and_fails_with_a_wrong_one(cli, tmp_path):
-    look = Look.random(3, plain=True, board=Board(750, 420))
-    rng, things = np.random.default_rng(0), []
-    for x_mm, y_mm, gap_mm in PAIRS:
-        left, right = Figure.random(rng, look.offense), Figure.random(rng, look.defense)
-        apart_mm = (left.width_mm + right.width_mm) / 2 + gap_mm
-        things += [Placed(left, x_mm, y_mm, 90), Placed(right, x_mm + apart_mm, y_mm, 90)]
-    write_picture(tmp_path / "pairs.jpg", Stage(look).picture(things, 0))
+    write_picture(tmp_path / "pairs.jpg", photograph_of_pairs())
 
     right_size = cli("check", tmp_path / "pairs.jpg", "--board", "750 x 420")
     assert right_size.status == 0, right_size

@@ -46,7 +46,9 @@ def test_a_device_that_is_not_paired_sees_nothing(lan):
         assert tablet.post("/api/actions", json=FIRST_DOWN).status_code == 401
         assert tablet.get("/pair", params={"token": "guessed é"}).status_code == 401
         assert tablet.get("/api/table", headers={"X-Forwarded-For": "127.0.0.1"}).status_code == 401
+        assert "<p>This device is not paired" in tablet.get("/", headers={"Accept": "text/html,*/*"}).text
     assert refusal_of_socket(TABLET, lan) == 401
+    assert lan.get("/api/pairing")["visitors"] == {TABLET: None}
 
 
 def test_the_referees_link_pairs_a_tablet(lan):
@@ -69,6 +71,8 @@ def test_a_spectator_watches_and_changes_nothing(lan):
             for method in set(methods) - {"get"}:
                 assert phone.request(method, re.sub(r"{\w+}", "1", path), json={}).status_code == 403, path
         for path in ("/api/pairing", "/api/setup/cameras", "/api/plays/1/clip", "/api/plays/1/sheet"):
+            assert phone.get(path).status_code == 403, path
+        for path in ("/api/settings", "/api/backup"):
             assert phone.get(path).status_code == 403, path
     with socket_from(TABLET, lan, additional_headers={"Authorization": f"Bearer {token}"}) as watching:
         assert receive(watching, "hello")["role"] == "spectator"

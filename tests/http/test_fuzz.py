@@ -36,6 +36,7 @@ def server(tmp_path_factory):
             patch.setattr(Exports, "_dispute", refuse)
             patch.setattr(Exports, "video", refuse)
             patch.setattr(FieldSetup, "calibrate", refuse)
+            patch.setattr("api.http.routes.checks.check_speed", refuse)
             yield server
 
 

@@ -39,7 +39,7 @@ def test_a_bad_field_is_named_and_nothing_changes(server):
     ("body", "status", "cause"),
     [
         (b'{"type": ', 422, "not JSON"),
-        (b'{"type": "correct", "los_yd": NaN}', 422, "los_yd"),
+        (b'{"type": "correct", "los_yd": NaN}', 422, "line of scrimmage must be a number"),
         (b'{"\\ud800": 1}', 422, "not JSON"),
         (b"[" * 13 + b"]" * 13, 422, "nested"),
         (b"[" * 30_000, 422, "not JSON"),

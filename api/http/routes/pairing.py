@@ -5,10 +5,14 @@ from typing import Annotated, Literal
 import segno
 from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from api.http.access import Role
-from api.http.dependencies import AccessDep, Referee
+from api.http.addresses import Address, lan_addresses
+from api.http.controls import Reopen
+from api.http.dependencies import AccessDep, Referee, RequestId
+from api.http.routes.settings import BetweenPlays, ControlsDep, SettingsView, get_settings
+from skyjudge.store import PAIRING_NAME
 
 router = APIRouter(tags=["pairing"])
 
@@ -16,23 +20,42 @@ _PAIRED_FOR_S = 30 * 24 * 3600
 
 
 class Pairing(BaseModel):
-    """The links, and their QR codes as data URIs. There are none unless the server was started with --lan."""
+    """The links, and their QR codes as data URIs. There are none until other devices are let in."""
 
     lan: bool
     referee_url: str | None = None
     spectator_url: str | None = None
     referee_qr: str | None = None
     spectator_qr: str | None = None
+    addresses: list[Address] = Field(default=[], description="This machine's, the likeliest first.")
+    visitors: dict[str, Role | None] = Field(default={}, description="The devices that have got through, by address.")
 
 
 @router.get("/api/pairing", dependencies=[Referee])
-def read_pairing(access: AccessDep) -> Pairing:
+def read_pairing(access: AccessDep, ip: str | None = None) -> Pairing:
+    """The links lead to `ip`, if that is one of this machine's addresses, or else to the likeliest."""
     if not access.tokens:
         return Pairing(lan=False)
-    referee, spectator = access.link(Role.REFEREE), access.link(Role.SPECTATOR)
+    addresses = lan_addresses()
+    ip = ip if any(address.ip == ip for address in addresses) else None
+    referee, spectator = access.link(Role.REFEREE, ip), access.link(Role.SPECTATOR, ip)
     return Pairing(
-        lan=True, referee_url=referee, spectator_url=spectator, referee_qr=_qr(referee), spectator_qr=_qr(spectator)
+        lan=True,
+        referee_url=referee,
+        spectator_url=spectator,
+        referee_qr=_qr(referee),
+        spectator_qr=_qr(spectator),
+        addresses=addresses,
+        visitors=access.visitors.copy(),
     )
+
+
+@router.post("/api/pairing/reset", dependencies=[BetweenPlays])
+def unpair_all(controls: ControlsDep, _: RequestId = None) -> SettingsView:
+    """Open the table again with new links. The old ones stop working."""
+    (controls.folder / PAIRING_NAME).unlink(missing_ok=True)
+    controls.give(Reopen(controls.settings))
+    return get_settings(controls)
 
 
 @router.get("/pair", status_code=303, response_class=RedirectResponse)

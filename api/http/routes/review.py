@@ -16,7 +16,6 @@ from api.http.dependencies import FrameIndex, RequestId
 from api.http.limits import Limits
 from api.http.routes.pages import SCREEN
 from api.http.routes.setup import Jpeg
-from api.http.writes import UPLOAD_PATH
 from calibration.errors import SkyjudgeError
 from calibration.presets import parse_board
 from skyjudge.live.entries import BadField
@@ -104,7 +103,7 @@ def correct_case(request: Request, game: Key, key: Key, correction: Correction, 
     return read_case(request, game, key)
 
 
-@router.put(UPLOAD_PATH)
+@router.put("/api/review/videos")
 async def add_video(
     request: Request,
     name: Annotated[str, Query(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")],

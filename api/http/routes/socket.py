@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, WebSocket, status
+from fastapi import APIRouter, Query, WebSocket
 
 from api.http.client import Client, Cursor
 from api.http.dependencies import LARGEST, GameId, TableDep
@@ -24,9 +24,6 @@ async def follow(
     game_id, current = table.book.current
     cursor = Cursor(game or game_id, current.seq if after is None else min(after, current.seq))
     await socket.accept()
-    if len(clients) >= limits.sockets:
-        await socket.close(status.WS_1013_TRY_AGAIN_LATER, f"This table has {limits.sockets} clients already.")
-        return
     client = Client(socket, table, cursor, pictures, limits.send_wait_s)
     clients.add(client)
     try:

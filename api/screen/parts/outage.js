@@ -7,7 +7,7 @@ const NOTICES = {
   unpaired: [
     "bad",
     "This device is not paired.",
-    "On the table's computer choose Menu, Pair a tablet, and scan the code.",
+    "On the table's computer choose Menu, Settings, and scan the code.",
   ],
 };
 

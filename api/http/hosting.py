@@ -1,0 +1,93 @@
+"""Serves a table until it is told to quit, and opens it afresh whenever the screen changes a setting."""
+
+import shutil
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from api.http.access import Access
+from api.http.controls import Controls, Order, Quit, Reopen, Restore
+from api.http.running import note_port
+from api.http.server import create_server, listen
+from calibration.errors import SkyjudgeError
+from calibration.lens import LensProfile
+from skyjudge.backup import swap_in
+from skyjudge.formats.settings import Settings, read_settings
+from skyjudge.live.table import Table
+from skyjudge.review.hall import Hall
+from skyjudge.store import PAIRING_NAME, Store
+
+
+@dataclass
+class Host:
+    folder: Path
+    settings: Settings
+    ports: list[int]
+    """The first that is free is taken, and kept from then on."""
+    source: str | None = None
+    lens: LensProfile | None = None
+    review: Path | None = None
+    watch: list[str] = field(default_factory=list)
+    _notice: str | None = None
+    _earlier: Settings | None = None
+    """Those that the table was last open with."""
+
+    def run(self, opened: Callable[[Table, Access], None]) -> bool:
+        """`opened` is called the first time. True if the screen asked to quit."""
+        order = self._serve(opened)
+        while isinstance(order, Reopen | Restore):
+            self._earlier, self._notice = self.settings, None
+            if isinstance(order, Reopen):
+                self.settings = order.settings
+            else:
+                self._restore(order.unpacked)
+            order = self._serve(lambda *_: None)
+        return isinstance(order, Quit)
+
+    def _serve(self, opened: Callable[[Table, Access], None]) -> Order | None:
+        hall, name = Hall(self.watch), self.settings.table
+        with Store(self.folder, budget_bytes=self.settings.video_gb * 10**9) as store, self._listen() as listener:
+            port = listener.getsockname()[1]
+            self.ports = [port]
+            note_port(self.folder, port)
+            if self._earlier:
+                store.rename_table(self._earlier.table, name)
+            chosen = _chosen_source(store, name)
+            access = Access.for_lan(port, self.folder / PAIRING_NAME) if self.settings.lan else Access(port)
+            controls = Controls(self.folder, self.settings, self._notice)
+            with Table(store, name, self.settings.rules, self.source, self.lens) as table:
+                server = create_server(table, access, review_folder=self.review, hall=hall, controls=controls)
+                controls.close_table = server.stop
+                opened(table, access)
+                server.run([listener])
+            if _chosen_source(store, name) != chosen:
+                self.source = None  # The screen's choice is later than the command line's.
+        return controls.order
+
+    def _listen(self) -> socket.socket:
+        try:
+            return listen(self.ports, self.settings.lan)
+        except SkyjudgeError as error:
+            if self._earlier is None or self._earlier.lan or not self.settings.lan:
+                raise
+            self._notice = f"Other devices could not be let in. {error}"
+            self.settings = self.settings.model_copy(update={"lan": False})
+            return listen(self.ports, lan=False)
+
+    def _restore(self, unpacked: Path) -> None:
+        try:
+            aside = swap_in(self.folder, unpacked)
+        except (SkyjudgeError, OSError) as error:
+            shutil.rmtree(unpacked, ignore_errors=True)
+            self._notice = f"Nothing was restored. {error}"
+        else:
+            self._notice = f"The backup is restored. What was here before is kept in {aside}."
+            self.settings, self._earlier = (
+                read_settings(self.folder).model_copy(update={"lan": self.settings.lan}),
+                None,
+            )
+
+
+def _chosen_source(store: Store, table: str) -> str | None:
+    return (store.table(table) or {}).get("source")

@@ -1,0 +1,98 @@
+"""The settings, and quitting."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from adjudicator.game.terms import Name
+from adjudicator.profile import Profile
+from api.http.controls import Controls, Quit, Reopen
+from api.http.dependencies import Referee, RequestId, TableDep
+from api.http.routes.pages import SCREEN
+from calibration.errors import SkyjudgeError
+from skyjudge.formats.profiles import built_in_profiles, explained_rules, load_profile
+from skyjudge.formats.settings import Settings, VideoGb, read_settings, write_settings
+
+router = APIRouter(tags=["settings"], dependencies=[Referee])
+
+
+async def _controls(request: Request) -> Controls:
+    return request.app.state.controls
+
+
+ControlsDep = Annotated[Controls, Depends(_controls)]
+
+
+def _between_plays(table: TableDep, controls: ControlsDep) -> None:
+    if problem := table.archive.store.problem():
+        raise SkyjudgeError(problem)
+    play = table.view().play
+    if play and play.phase in ("running", "measuring", "stopped"):
+        raise SkyjudgeError("A play is in progress. Finish or void it first.")
+    if controls.order:
+        raise SkyjudgeError("The table is closing for an earlier change. Try again in a moment.")
+
+
+BetweenPlays = Depends(_between_plays)
+
+
+class SettingsView(BaseModel):
+    settings: Settings
+    folder: str
+    opening: str = Field(description="It is another once the table has been opened again.")
+    notice: str | None = Field(description="What came of the last restore, or why a change did not hold.")
+
+
+class Change(BaseModel, extra="forbid"):
+    """What is left out stays as it is."""
+
+    table: Name | None = None
+    lan: bool | None = None
+    rules: Profile | None = None
+    video_gb: VideoGb | None = None
+
+
+class Leagues(BaseModel):
+    profiles: list[Profile]
+    rules: list[dict[str, Any]] = Field(description="Each rule's `section`, `key` and `help`, with its JSON schema.")
+
+
+@router.get("/settings", include_in_schema=False)
+def settings_page() -> FileResponse:
+    return FileResponse(SCREEN / "settings.html")
+
+
+@router.get("/first-run", include_in_schema=False)
+def first_run_page() -> FileResponse:
+    return FileResponse(SCREEN / "first-run.html")
+
+
+@router.get("/api/settings")
+def get_settings(controls: ControlsDep) -> SettingsView:
+    return SettingsView(
+        settings=controls.settings, folder=str(controls.folder), opening=controls.opening, notice=controls.notice
+    )
+
+
+@router.put("/api/settings", dependencies=[BetweenPlays])
+def change_settings(controls: ControlsDep, change: Change, _: RequestId = None) -> SettingsView:
+    """Save them, and open the table again with them. That takes a few seconds, and the game goes on where it was."""
+    changed = {name: value for name, value in change if value is not None}
+    write_settings(controls.folder, read_settings(controls.folder).model_copy(update=changed))
+    controls.give(Reopen(controls.settings.model_copy(update=changed)))
+    return get_settings(controls)
+
+
+@router.get("/api/leagues")
+def list_leagues() -> Leagues:
+    """The built-in rule profiles, and what each of their keys means."""
+    return Leagues(profiles=[load_profile(name) for name in built_in_profiles()], rules=explained_rules())
+
+
+@router.post("/api/quit")
+def quit_skyjudge(controls: ControlsDep, _: RequestId = None) -> SettingsView:
+    """Stop the server. All that was entered is saved already."""
+    controls.give(Quit())
+    return get_settings(controls)

@@ -1,0 +1,43 @@
+"""settings.json in a data folder: what was chosen on the screen, in place of `serve`'s flags."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from adjudicator.game.terms import Name
+from adjudicator.profile import Profile
+from calibration.errors import SkyjudgeError
+from skyjudge.disk import written_whole
+from skyjudge.formats.text import MEGABYTE, read_text
+from skyjudge.formats.validation import first_problem
+
+SETTINGS_NAME = "settings.json"
+
+VideoGb = Annotated[int, Field(ge=1)]
+
+
+class Settings(BaseModel):
+    version: Literal[1] = 1
+    table: Name = "Table 1"
+    lan: bool = Field(default=False, description="Other devices on the network may pair.")
+    rules: Profile = Field(default=Profile(), description="For new games. Each game keeps its own.")
+    video_gb: VideoGb = 20
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / SETTINGS_NAME
+    if not path.is_file():
+        return Settings()
+    try:
+        return Settings.model_validate_json(read_text(path, MEGABYTE))
+    except ValidationError as error:
+        where, problem = first_problem(error, Settings)
+        if where == ("version",):
+            raise SkyjudgeError(f"{path} is from a newer skyjudge. Upgrade to use it.") from None
+        raise SkyjudgeError(f"{path} is damaged: {problem}. Delete it to start from the usual settings.") from None
+
+
+def write_settings(folder: Path, settings: Settings) -> None:
+    with written_whole(folder / SETTINGS_NAME) as path:
+        path.write_text(settings.model_dump_json(indent=1), encoding="utf-8")
