@@ -12,9 +12,10 @@ from vision.video.pictures import encode_picture
 class MjpegServer:
     """Streams the BGR pictures round and round. `login` is "user:password"."""
 
-    def __init__(self, pictures, fps=30, login=None):
+    def __init__(self, pictures, fps=30, login=None, boundary=b"--frame"):
         self.fps = fps
         self.login = login
+        self.boundary = boundary
         self.mode = "send"
         self.connections = 0
         self.closed = threading.Event()
@@ -86,9 +87,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.end_headers()
                 greeted = True
             jpeg = camera.next_jpeg()
-            self.wfile.write(
-                b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(jpeg), jpeg)
-            )
+            headers = b"Content-Type: image/jpeg\r\nContent-Length: %d" % len(jpeg)
+            self.wfile.write(b"%s\r\n%s\r\n\r\n%s\r\n" % (camera.boundary, headers, jpeg))
 
     def log_message(self, *_):
         pass

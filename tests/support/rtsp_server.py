@@ -19,13 +19,16 @@ _REPLIES = {
 
 
 class RtspServer(socketserver.ThreadingTCPServer):
-    """Streams `picture(0)`, `picture(1)`, ... which must be small: each goes in one RTP packet."""
+    """Streams `picture(0)`, `picture(1)`, ... which must be small: each goes in one RTP packet.
+
+    A viewer joins `first_key` frames before a key frame.
+    """
 
     daemon_threads = True
 
-    def __init__(self, picture):
+    def __init__(self, picture, first_key=0):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.picture = picture
+        self.picture, self.first_key, self.connections = picture, first_key, 0
         self.closed = threading.Event()
         self.url = f"rtsp://127.0.0.1:{self.server_address[1]}/video"
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -48,16 +51,23 @@ class _Handler(socketserver.StreamRequestHandler):
         return None
 
     def _play(self):
+        self.server.connections += 1
         encoder = av.CodecContext.create("libx264", "w")
         encoder.height, encoder.width = self.server.picture(0).shape[:2]
         encoder.pix_fmt, encoder.time_base = "yuv420p", Fraction(1, _FPS)
-        encoder.options = {"tune": "zerolatency", "g": "10", "qp": "24", "threads": "1"}
+        encoder.options = {
+            "tune": "zerolatency",
+            "g": str(self.server.first_key + 1 if self.server.first_key else 10),
+            "sc_threshold": "0",
+            "qp": "24",
+            "threads": "1",
+        }
         number = sequence = 0
         while not self.server.closed.wait(1 / _FPS):
             frame = av.VideoFrame.from_ndarray(self.server.picture(number), format="bgr24")
             (packet,) = encoder.encode(frame)
             units = re.split(b"\x00?\x00\x00\x01", bytes(packet))[1:]
-            for unit in units:
+            for unit in units if number or not self.server.first_key else []:
                 assert len(unit) < _MAX_PAYLOAD
                 kind = 96 | (128 if unit is units[-1] else 0)
                 rtp = struct.pack(">BBHII", 128, kind, sequence, 1234 + number * 90_000 // _FPS, 1) + unit

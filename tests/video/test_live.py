@@ -4,6 +4,7 @@ import sys
 import time
 import tracemalloc
 import zlib
+from itertools import pairwise
 
 import av
 import pytest
@@ -43,7 +44,10 @@ def read(source, count):
 
 
 def drain(source):
-    return list(iter(lambda: source.read(0), None))
+    frames = []
+    while source.status.behind:
+        frames += filter(None, [source.read(0.1)])
+    return frames + list(iter(lambda: source.read(0.1), None))
 
 
 def assert_recorded(frames, recorded):
@@ -97,7 +101,7 @@ def test_a_frozen_feed_is_withheld_until_it_moves(camera):
     with LiveSource(camera.url) as source:
         read(source, 1)
         camera.freeze()
-        wait_for_state(source, State.FROZEN)
+        wait_until(lambda: source.read(0) is None and source.status.state is State.FROZEN)
         drain(source)
         assert source.read(0.2) is None
         camera.resume()
@@ -115,16 +119,52 @@ def test_a_still_field_is_not_frozen():
             assert source.status.state is not State.FROZEN
 
 
-def test_a_slow_reader_gets_new_frames_and_the_recording_gets_all(camera, tmp_path):
-    with LiveSource(camera.url) as source:
-        first = source.read(PATIENCE_S)
-        recorded = source.record(tmp_path / "play.mp4", first.time_s)
-        wait_until(lambda: source.status.dropped >= 25)
-        assert source.read(PATIENCE_S).index >= 25
+def test_a_slow_reader_misses_no_frame_and_can_record_from_where_he_is(camera, tmp_path):
+    with LiveSource(camera.url, preroll_s=0.1) as source:
+        seen = read(source, 1)
+        wait_until(lambda: source.status.behind >= 40)
+        recorded = source.record(tmp_path / "play.mp4", seen[0].time_s)
+        seen += read(source, 40)
         recorded.stop()
-    numbers = [number_in(frame.picture) for frame in VideoFile(recorded.path).frames()]
-    assert len(numbers) > 25
-    assert numbers == [(numbers[0] + step) % 100 for step in range(len(numbers))]
+        assert source.status.dropped == 0
+    first = number_in(seen[0].picture)
+    assert [number_in(frame.picture) for frame in seen] == [(first + step) % 100 for step in range(41)]
+    assert_recorded(seen[5:], recorded)
+
+
+def test_a_reader_who_is_too_far_behind_jumps_ahead_and_is_told(camera):
+    with LiveSource(camera.url, most_behind_s=0.3) as source:
+        seen = read(source, 1)
+        wait_until(lambda: source.status.dropped >= 10)
+        seen += read(source, 6)
+    jumps = [(before, after) for before, after in pairwise(seen) if after.index > before.index + 1]
+    assert jumps
+    for before, after in jumps:
+        assert after.after_gap
+        assert (number_in(after.picture) - number_in(before.picture)) % 100 == (after.index - before.index) % 100
+
+
+def test_a_camera_is_waited_for_until_its_key_frame(tmp_path):
+    with RtspServer(numbered_picture, first_key=170) as server, LiveSource(server.url, timeout_s=2) as source:
+        assert number_in(source.read(2 * PATIENCE_S).picture) == 171
+    assert server.connections == 1
+
+
+def test_boundaries_need_no_dashes():
+    pictures = [numbered_picture(number) for number in range(100)]
+    with MjpegServer(pictures, boundary=b"frame") as server, LiveSource(server.url) as source:
+        numbers = [number_in(frame.picture) for frame in read(source, 30)[-5:]]
+    assert numbers == [(numbers[0] + step) % 100 for step in range(5)]
+
+
+def test_a_stream_that_changes_size_comes_back_at_that_size(camera):
+    with LiveSource(camera.url) as source:
+        read(source, 2)
+        camera.show([numbered_picture(number, (120, 160)) for number in range(10)])
+        while (frame := source.read(PATIENCE_S)).size != (120, 160):
+            assert frame.size == (160, 96)
+    assert frame.after_gap
+    assert number_in(frame.picture) < 10
 
 
 def test_an_rtsp_camera_is_seen_and_recorded(tmp_path):
@@ -171,7 +211,7 @@ def test_a_recording_started_in_the_past_has_the_frames_seen_live(tmp_path, name
 )
 def test_a_recording_that_is_cut_keeps_its_first_frames_whole(tmp_path, name, form, most_kept):
     with LiveSource(write_video(tmp_path / name, 50, **form), speed=5) as source:
-        wait_until(lambda: source.status.state is State.ENDED)
+        wait_until(lambda: source.status.captured == 50)
         recorded = source.record(tmp_path / "play.mp4", 0)
         kept = recorded.cut(22)
     video = VideoFile(recorded.path)
@@ -232,15 +272,16 @@ def test_a_recording_is_read_while_it_grows_and_by_a_reader_far_behind(camera, t
 def test_a_sleeping_laptop_leaves_a_gap(camera, monkeypatch):
     with LiveSource(camera.url) as source:
         read(source, 2)
-        an_hour_on = type("Clock", (), {"monotonic": time.monotonic, "time": lambda: time.time() + 3600})
+        an_hour_on = type("Clock", (), {**vars(time), "time": lambda: time.time() + 3600})
         monkeypatch.setattr(connection, "time", an_hour_on)
         wait_until(lambda: camera.connections > 1)
         wait_until(lambda: source.read(PATIENCE_S).after_gap)
 
 
-def test_a_password_opens_the_camera_and_is_never_shown(capfd, caplog):
-    with MjpegServer([numbered_picture(0), numbered_picture(1)], login="admin:s3cret") as server:
-        with LiveSource(server.url.replace("//", "//admin:s3cret@")) as source:
+@pytest.mark.parametrize(("password", "typed"), [("s3cret#/?@ 1%", "s3cret#/?@ 1%"), ("s3cret#", "s3cret%23")])
+def test_a_password_opens_the_camera_as_typed_and_is_never_shown(capfd, caplog, password, typed):
+    with MjpegServer([numbered_picture(0), numbered_picture(1)], login=f"admin:{password}") as server:
+        with LiveSource(server.url.replace("//", f"//admin:{typed}@")) as source:
             assert source.read(PATIENCE_S) is not None
         with LiveSource(server.url.replace("//", "//admin:s3cretless@")) as source:
             wait_for_state(source, State.LOST)
@@ -276,7 +317,7 @@ def test_memory_levels_off_once_the_replay_buffer_is_full(tmp_path):
     held_bytes = []
     tracemalloc.start()
     try:
-        with LiveSource(path, loop=True, speed=40, preroll_s=2) as source:
+        with LiveSource(path, loop=True, speed=40, preroll_s=2, most_behind_s=2) as source:
             for count in (150, 1150):
                 wait_until(lambda count=count: source.status.captured > count)
                 gc.collect()

@@ -22,17 +22,21 @@ _BLEND_FIELDS: list[Filter] = [
 
 
 class Converter:
-    """One for all the frames of a stream. The first frame fixes the orientation and the size.
+    """One for all the frames of a stream. The first frame fixes the orientation, and the size unless that is given.
+
+    A later frame of another shape is fitted into that size between black bars, so that nothing is squashed.
 
     It is a filter graph rather than `frame.reformat`, because a graph recycles its output buffers:
     fresh pages for a 1080p picture cost several times as much as the conversion itself.
     """
 
-    def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction | None) -> None:
-        self._turns, sideways = _turns(first)
-        width, height = max(1, round(first.width * (pixel_aspect or 1))), first.height
-        check_size(width, height)
-        self.size = (height, width) if sideways else (width, height)
+    def __init__(
+        self, first: av.VideoFrame, pixel_aspect: Fraction | None, size: tuple[int, int] | None = None
+    ) -> None:
+        self._turns, self._is_sideways = _turns(first)
+        self._pixel_aspect = pixel_aspect or 1
+        self.size = size or self._size_of(first)
+        check_size(*self.size)
         self._graphs: dict[tuple, av.filter.Graph] = {}
         self._lock = threading.Lock()
 
@@ -52,6 +56,10 @@ class Converter:
             return tone_map(picture, frame.color_trc)
         return np.ascontiguousarray(picture)
 
+    def _size_of(self, frame: av.VideoFrame) -> tuple[int, int]:
+        width, height = max(1, round(frame.width * self._pixel_aspect)), frame.height
+        return (height, width) if self._is_sideways else (width, height)
+
     def _build(self, frame: av.VideoFrame, size: tuple[int, int]) -> av.filter.Graph:
         # Odd tags are common, and the scaler refuses those that it does not know.
         filters: list[Filter] = [("setparams", "color_trc=unknown:color_primaries=unknown")]
@@ -60,6 +68,11 @@ class Converter:
         if frame.format.name == "yuv420p10le":
             filters.append(("format", "yuv420p"))  # Two fast steps beat the one general step.
         filters += self._turns
+        if (own_size := self._size_of(frame)) != self.size:
+            scale = min(self.size[0] / own_size[0], self.size[1] / own_size[1])
+            width, height = (max(1, round(side * scale)) for side in own_size)
+            bars = f"{self.size[0]}:{self.size[1]}:-1:-1"
+            filters += [("scale", f"{width}:{height}:flags=bicubic"), ("format", "bgr24"), ("pad", bars)]
         if size != self.size:
             filters += [("scale", f"{size[0]}:{size[1]}:flags=area"), ("format", "yuv420p|yuvj420p")]
         filters += [("scale", f"{size[0]}:{size[1]}:flags=bilinear"), ("format", "bgr24")]

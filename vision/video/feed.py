@@ -12,9 +12,9 @@ import av
 from av.container import InputContainer
 
 from calibration.errors import SkyjudgeError
-from vision.video.cameras import arriving_packets
 from vision.video.converter import Converter
 from vision.video.decoder import decode_packet
+from vision.video.drivers import arriving_packets
 from vision.video.opening import main_track
 from vision.video.writer import TICKS_PER_S, TIME_BASE, prepare_encoder, to_yuv
 
@@ -75,7 +75,7 @@ class Feed:
         origin = None
         decoded = first_tick - 1
         for packet in dropwhile(lambda packet: not packet.is_keyframe, self._packets):
-            arrived_s = time.monotonic()
+            arrived_s = time.perf_counter()
             stamps = self._stamps(packet, arrived_s)
             if stamps is None:
                 shown = earliest = decoded + self._frame_ticks

@@ -42,7 +42,8 @@ class VideoFile:
         self.times_s = np.arange(self.frame_count) / true_fps if true_fps else index.times_s
         self.incomplete = index.incomplete
         """The file was cut off: it holds only the frames before the cut."""
-        self.size = self.frame(0).size
+        self._size: tuple[int, int] | None = None
+        self.size = self._size = self.frame(0).size
         """Width and height, as shown."""
 
     @property
@@ -91,7 +92,7 @@ class VideoFile:
         with closing(Decoder(self.path, self._index)) as decoder:
             for index, decoded in decoder.decode(wanted):
                 if previous < index < self.frame_count and wanted[index]:
-                    converter = converter or Converter(decoded, self._pixel_aspect)
+                    converter = converter or Converter(decoded, self._pixel_aspect, self._size)
                     previous = index
                     yield Frame(index, float(self.times_s[index]), decoded, converter)
 

@@ -8,6 +8,7 @@ from av.stream import Disposition
 
 from calibration.errors import SkyjudgeError
 from vision.video.converter import MAX_MEGAPIXELS, check_size
+from vision.video.stills import needs_rewriting, rewritten
 
 _VIDEO_FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,nut,h264,hevc,mjpeg,mpjpeg,gif,yuv4mpegpipe"
 _PICTURE_FORMATS = "image2,jpeg_pipe,png_pipe,bmp_pipe,tiff_pipe,webp_pipe"
@@ -29,11 +30,13 @@ def open_file(path: Path) -> InputContainer:
     if path.stat().st_size == 0:
         raise SkyjudgeError(f"{path} is empty.")
     with path.open("rb") as file:
-        is_mp4 = file.read(8)[4:] == b"ftyp"
+        start = file.read(32)
+    if needs_rewriting(start):
+        return av.open(rewritten(path), "r", format="matroska")
     try:
         return av.open(f"file:{path}", options=_OPTIONS, metadata_errors="replace")
     except av.FFmpegError as error:
-        if is_mp4:
+        if start[4:8] == b"ftyp":
             raise SkyjudgeError(f"{path} is cut off or damaged: its index of frames cannot be read.") from error
         raise SkyjudgeError(f"{path} is not a video or a picture, or its start is damaged.") from error
 

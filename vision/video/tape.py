@@ -1,5 +1,6 @@
 """The last seconds of a live source, so that a recording can start in the past."""
 
+import math
 import threading
 from collections import deque
 from pathlib import Path
@@ -17,6 +18,8 @@ class Tape:
 
     def __init__(self, preroll_s: float) -> None:
         self.captured = 0
+        self.needed_from: float = math.inf
+        """The tick that a reader who is behind has reached. The past is counted from there."""
         self._preroll_ticks = preroll_s * TICKS_PER_S
         self._feed: Feed | None = None
         self._groups: deque[list[Chunk]] = deque()
@@ -40,7 +43,7 @@ class Tape:
             if self._groups:
                 self._groups[-1].append(chunk)
                 self._bytes += len(chunk.data)
-                self._forget_before(chunk.shown - self._preroll_ticks)
+                self._forget_the_past(min(chunk.shown, self.needed_from))
 
     def record(self, path: Path, from_s: float) -> Recording:
         with self._lock:
@@ -60,6 +63,9 @@ class Tape:
     def _open_recordings(self) -> list[Recording]:
         return [recording for recording in self._recordings if recording.is_open]
 
-    def _forget_before(self, tick: float) -> None:
-        while self._bytes > _MAX_PREROLL_BYTES or (len(self._groups) > 1 and self._groups[1][0].shown <= tick):
+    def _forget_the_past(self, now: float) -> None:
+        while len(self._groups) > 1:
+            kept_from = now if self._bytes > _MAX_PREROLL_BYTES else now - self._preroll_ticks
+            if self._groups[1][0].shown > kept_from:
+                return
             self._bytes -= sum(len(chunk.data) for chunk in self._groups.popleft())

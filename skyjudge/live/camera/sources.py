@@ -8,6 +8,7 @@ from calibration.errors import SkyjudgeError
 from vision.video.frame import Frame
 from vision.video.live import LiveFrame, Status
 from vision.video.recording import Recording
+from vision.video.relay import PHONE
 
 SAMPLE = "sample"
 NO_CAMERA = "none"
@@ -33,6 +34,8 @@ def follows_gap(frame: Frame) -> bool:
 
 def require_camera(source: str) -> str:
     """A client may not name a file: it could then read any video or picture on this machine."""
-    if source not in (SAMPLE, NO_CAMERA) and not re.fullmatch(r"(camera:)?[0-9]{1,3}|[A-Za-z]{4,5}://[!-~]+", source):
+    source = source.strip()
+    is_named = source.isprintable() and re.fullmatch(r"[0-9]{1,3}|camera:.+|[A-Za-z]{4,5}://.+", source)
+    if source not in (SAMPLE, NO_CAMERA, PHONE) and not is_named:
         raise SkyjudgeError("Choose a camera, or give an address that starts with rtsp:// or http://.")
     return source

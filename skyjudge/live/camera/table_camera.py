@@ -23,6 +23,7 @@ from vision.video.cameras import list_cameras
 from vision.video.flicker import PICTURES_NEEDED, WIDTH_PX, flicker_advice
 from vision.video.live import LiveSource, State
 from vision.video.recording import Recording
+from vision.video.relay import PHONE, Relay
 
 
 class TableCamera:
@@ -32,6 +33,7 @@ class TableCamera:
         self.watcher: TrackingThread | None = None
         self.sight: Sight | None = None
         self.mount = FieldSetup()
+        self.phone = Relay()
         self._store = store
         self._table = table
         self._lens = lens
@@ -58,7 +60,7 @@ class TableCamera:
 
     def open(self, name: str) -> Source | None:
         """Checks the source without starting it, so that a bad one changes nothing."""
-        return None if name == NO_CAMERA else LiveSource(name, loop=True)
+        return None if name == NO_CAMERA else LiveSource(self.phone if name == PHONE else name, loop=True)
 
     def watch(self, source: Source | None, mount: FieldSetup, fix: Fix | None = None) -> None:
         """Without a `fix` the field is looked for in the first pictures."""
