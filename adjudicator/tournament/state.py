@@ -1,0 +1,106 @@
+"""What a tournament's log has established, and the schedule that follows from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+
+from adjudicator.game.state import Decided
+from adjudicator.tournament.bracket import Bracket, kept_apart, play_out
+from adjudicator.tournament.pools import pool_name, rounds_of
+from adjudicator.tournament.standings import Place, standings
+from adjudicator.tournament.terms import Finish, Fixture, Format, Match, Result, Score, TieBreak
+
+
+@dataclass(frozen=True)
+class Tournament:
+    names: Mapping[int, str] = field(default_factory=dict)
+    """By the coach's id, in the order of their seeds."""
+    coaches_entered: int = 0
+    format: Format = Format()
+    tie_breaks: tuple[TieBreak, ...] = tuple(TieBreak)
+    started: bool = False
+    pools: tuple[tuple[int, ...], ...] = ()
+    bracket_seeds: tuple[int, ...] = ()
+    scores: Mapping[Fixture, Score] = field(default_factory=dict)
+    """Also of games that a correction has taken off the schedule, so that correcting it back loses nothing."""
+    forfeits: frozenset[tuple[Fixture, int]] = frozenset()
+    dropped_out: tuple[int, ...] = ()
+    """In the order in which they left."""
+    seats: Mapping[int, Fixture] = field(default_factory=dict)
+    """The game on each table."""
+
+    def result_of(self, fixture: Fixture) -> Result | None:
+        forfeiters = [coach for coach in fixture.coaches if (fixture, coach) in self.forfeits]
+        if not forfeiters and (score := self.scores.get(fixture)):
+            decided = Decided.ON_YARDS if score.on_yards else Decided.ON_POINTS if score.winner else Decided.TIED
+            return Result(score.winner, decided, score)
+        # Of two who have left, the first had forfeited while the second was still there.
+        forfeiters = forfeiters or [coach for coach in self.dropped_out if coach in fixture.coaches][:1]
+        if not forfeiters:
+            return None
+        return Result(fixture.side_of(forfeiters[0]).other if len(forfeiters) == 1 else None, Decided.BY_FORFEIT)
+
+    def is_pool_game(self, fixture: Fixture) -> bool:
+        return any(fixture in rounds_of(pool) for pool in self.pools)
+
+    def is_scheduled(self, fixture: Fixture) -> bool:
+        return self.is_pool_game(fixture) or any(match.fixture == fixture for match in self.bracket.matches)
+
+    def was_entered(self, fixture: Fixture) -> bool:
+        """Somebody gave its result, which a drop-out's forfeit needs nobody to do."""
+        return fixture in self.scores or any((fixture, coach) in self.forfeits for coach in fixture.coaches)
+
+    @cached_property
+    def bracket(self) -> Bracket:
+        if not self.bracket_seeds:
+            return Bracket()
+        return play_out(self.bracket_seeds, self.format.finish is Finish.DOUBLE_ELIMINATION, self.result_of)
+
+    @cached_property
+    def pool_matches(self) -> list[Match]:
+        titles = self.pool_titles
+        return [
+            Match(one.game, title, title, number, *one.coaches, result=self.result_of(one), fixture=one)
+            for title, pool in zip(titles, self.pools, strict=True)
+            for one, number in rounds_of(pool).items()
+        ]
+
+    @property
+    def pool_titles(self) -> list[str]:
+        return [pool_name(index) if self.format.has_bracket else "Round robin" for index in range(len(self.pools))]
+
+    @property
+    def matches(self) -> list[Match]:
+        return [*self.pool_matches, *self.bracket.matches]
+
+    @cached_property
+    def standings(self) -> list[list[Place]]:
+        played = {match.fixture: match.result for match in self.pool_matches if match.fixture and match.result}
+        return [
+            standings([coach for coach in self.names if coach in pool], played, self.tie_breaks, self.dropped_out)
+            for pool in self.pools
+        ]
+
+    @property
+    def pools_are_over(self) -> bool:
+        return bool(self.pools) and all(match.result for match in self.pool_matches)
+
+    @cached_property
+    def qualifiers(self) -> tuple[int, ...]:
+        """The bracket's seeds as the pools now stand. Pools differ in size, so their coaches are compared per game."""
+
+        def strength(place: Place) -> tuple[float, float]:
+            games = max(place.games, 1)
+            return place.wins / games, (place.points_for - place.points_against) / games
+
+        pools = [[place for place in pool if place.coach not in self.dropped_out] for pool in self.standings]
+        rows = zip_longest(*(pool[: self.format.advancing] for pool in pools))
+        tiers = [[place.coach for place in sorted(filter(None, row), key=strength, reverse=True)] for row in rows]
+        return kept_apart(tiers, {coach: index for index, pool in enumerate(self.pools) for coach in pool})
+
+    @property
+    def champion(self) -> int | None:
+        if self.format.has_bracket:
+            return self.bracket.champion
+        return self.standings[0][0].coach if self.pools_are_over else None
