@@ -24,9 +24,9 @@ from statistics import median
 import psutil
 from dask.system import CPU_COUNT
 
+from skyjudge.hall.watching import FRESH_S, Hall
 from skyjudge.review.finding.field import FieldWatch
 from skyjudge.review.finding.stirs import Stirs
-from skyjudge.review.hall import FRESH_S, Hall
 from tests.support.cluster import cluster_that_loses_a_worker, results_in
 from tests.support.recordings import join_videos
 from tests.support.reviews import rows_of

@@ -1,5 +1,6 @@
 """Single and double elimination. A bye is a coach who loses every game, so byes need no rules of their own."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -88,6 +89,7 @@ def play_out(seeds: Sequence[int], double: bool, result_of: Callable[[Fixture], 
 class _Sheet:
     def __init__(self, result_of: Callable[[Fixture], Result | None]) -> None:
         self._result_of = result_of
+        self._counts = Counter[str]()
         self.matches: list[Match] = []
 
     def round(self, stage: str, title: str, homes: list[_Slot], aways: list[_Slot]) -> tuple[list[_Slot], list[_Slot]]:
@@ -97,7 +99,8 @@ class _Sheet:
         return [winner for winner, _ in outcomes], [loser for _, loser in outcomes]
 
     def _match(self, stage: str, title: str, number: int, home: _Slot, away: _Slot) -> tuple[_Slot, _Slot]:
-        game = f"{stage[0].upper()}{1 + sum(match.stage == stage for match in self.matches)}"
+        self._counts[stage] += 1
+        game = f"{stage[0].upper()}{self._counts[stage]}"
         fixture = Fixture(game=game, home=home.coach, away=away.coach) if home.coach and away.coach else None
         is_bye = _BYE in (home.coach, away.coach)
         match = Match(

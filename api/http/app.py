@@ -12,10 +12,25 @@ from api.http.door import Door
 from api.http.errors import DOCUMENTED, explain_refusals
 from api.http.gate import Gate
 from api.http.limits import Limits
-from api.http.routes import backup, checks, game, pages, pairing, play, plays, review, settings, setup, socket, tables
+from api.http.routes import (
+    backup,
+    checks,
+    game,
+    hall_tables,
+    pages,
+    pairing,
+    play,
+    plays,
+    review,
+    settings,
+    setup,
+    socket,
+    tables,
+    tournament,
+)
 from api.http.writes import Writes
+from skyjudge.hall.watching import Hall
 from skyjudge.live.table import Table
-from skyjudge.review.hall import Hall
 
 
 def create_app(
@@ -47,6 +62,8 @@ def create_app(
     app.state.clients = set()
     for routes in (game, play, plays, setup, pairing, settings, backup, checks, socket, tables, pages):
         app.include_router(routes.router)
+    app.include_router(tournament.router)
+    app.include_router(hall_tables.router)
     review.add_review(app, table, review_folder)
     app.mount("/static", StaticFiles(directory=pages.SCREEN))
     explain_refusals(app)

@@ -17,6 +17,7 @@ from api.http.limits import Limits
 READING = ("GET", "HEAD")
 ONLY_THE_REFEREE = "This link is for watching. Only a paired referee can do that."
 _NOT_PAIRED = "This device is not paired. On the table's computer choose Menu, Settings, and scan the code there."
+_CHECK_THEIR_OWN_KEYS = "/hall/"
 _ADDRESSES_KEPT = 1024
 _TRY_AGAIN_LATER = 1013
 _POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'self'"
@@ -83,6 +84,8 @@ class Gate:
             return too_many
         role = connection.state.role = self._access.role_of(connection)
         self._access.note_visit(connection, role)
+        if connection.scope["path"].startswith(_CHECK_THEIR_OWN_KEYS):
+            return None
         if role is None and connection.scope["path"] != "/pair":
             return refusal_for(connection, 401, _NOT_PAIRED)
         if role is not Role.REFEREE and connection.scope.get("method", "GET") not in READING:

@@ -14,8 +14,8 @@ from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
 from skyjudge.backup import swap_in
 from skyjudge.formats.settings import Settings, read_settings
+from skyjudge.hall.watching import Hall
 from skyjudge.live.table import Table
-from skyjudge.review.hall import Hall
 from skyjudge.store import PAIRING_NAME, Store
 
 

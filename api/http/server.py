@@ -15,8 +15,8 @@ from api.http.door import Door
 from api.http.limits import Limits
 from calibration.errors import SkyjudgeError
 from skyjudge.formats.settings import Settings
+from skyjudge.hall.watching import Hall
 from skyjudge.live.table import Table
-from skyjudge.review.hall import Hall
 
 _SHUTDOWN_WAIT_S = 1
 

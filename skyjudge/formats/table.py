@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +38,8 @@ class Table:
     """The cells of each column that was asked for and found."""
     lines: list[int]
     """Each row's line in the file."""
+    ignored: list[str]
+    """The headings of the other columns."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -118,10 +120,18 @@ def read_table(
     optional: Sequence[str] = (),
     max_rows: int = 100_000,
     max_bytes: int = 16 * MEGABYTE,
+    other_names: Mapping[str, str] = {},
 ) -> Table:
-    """Column names match in any letter case, and with spaces or dashes for underscores. Others are ignored."""
+    """Column names match in any letter case, and with spaces or dashes for underscores. Others are ignored.
+
+    `other_names` gives the column that each further heading stands for.
+    """
+
+    def column_of(heading: str) -> str:
+        return other_names.get(_key(heading), _key(heading))
+
     lines = _lines_of(path, max_bytes)
-    header_line, delimiter = _find_header(lines, required, optional, path.name)
+    header_line, delimiter = _find_header(lines, required, optional, path.name, column_of)
     del lines[:header_line]
     if sum(map(bool, map(_FILLED.search, lines))) - 1 > max_rows:
         raise SkyjudgeError(f"{path.name} has more than the limit of {max_rows:,} rows.")
@@ -130,9 +140,13 @@ def read_table(
     numbers = []
     try:
         header = next(reader)
-        places = _places_of([*required, *optional], header, path.name)
+        places = _places_of([*required, *optional], list(map(column_of, header)), path.name)
         is_wanted = [place in places for place in range(len(header))]
+        read = reader.line_num
         for row in reader:
+            first, read = read, reader.line_num
+            if read - first > 1 or (read == len(lines) and lines[first].count('"') % 2):
+                _require_closed_quotes(lines[first:read], delimiter, f"{path.name}, line {header_line + first + 1}")
             if len(row) != len(header) or not row[0].strip() or row[0] == header[0] or row[0][0] == "#":
                 row = _tidied(row, header, f"{path.name}, line {header_line + reader.line_num}")
             if row:
@@ -142,7 +156,7 @@ def read_table(
         raise SkyjudgeError(f"{path.name}, line {header_line + reader.line_num}: {error}.") from None
     # One list of all the cells, since a list for each row would keep the garbage collector busy.
     columns = {name: cells[first :: len(places)] for first, name in enumerate(places.values())}
-    return Table(path.name, columns, numbers)
+    return Table(path.name, columns, numbers, [one.strip() for at, one in enumerate(header) if at not in places])
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -151,6 +165,21 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
         writer = csv.writer(file)
         writer.writerow(header)
         writer.writerows([_inert(cell) for cell in row] for row in rows)
+
+
+def spreadsheet_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """With the byte-order mark without which a spreadsheet garbles accents, and which trips some programs."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _require_closed_quotes(row_lines: list[str], delimiter: str, where: str) -> None:
+    """A quoted cell may hold line breaks, so a quote that is left open takes in the rows after it."""
+    try:
+        list(csv.reader(row_lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True))
+    except csv.Error:
+        raise SkyjudgeError(f'{where} has a quotation mark (") that is never closed.') from None
 
 
 def _inert(cell: object) -> object:
@@ -172,10 +201,12 @@ def _lines_of(path: Path, max_bytes: int) -> list[str]:
     return lines
 
 
-def _find_header(lines: list[str], required: Sequence[str], optional: Sequence[str], name: str) -> tuple[int, str]:
+def _find_header(
+    lines: list[str], required: Sequence[str], optional: Sequence[str], name: str, column_of: Callable[[str], str]
+) -> tuple[int, str]:
     """The line, counted from 0, that names the most columns, and its delimiter. A title may name one by chance."""
     keys = {
-        (number, delimiter): {_key(cell) for cell in line.split(delimiter)}
+        (number, delimiter): {column_of(cell) for cell in line.split(delimiter)}
         for number, line in enumerate(lines[:_HEADER_WITHIN_LINES])
         for delimiter in _DELIMITERS
     }
@@ -185,10 +216,10 @@ def _find_header(lines: list[str], required: Sequence[str], optional: Sequence[s
     return best
 
 
-def _places_of(wanted: Sequence[str], header: list[str], name: str) -> dict[int, str]:
+def _places_of(wanted: Sequence[str], columns: list[str], name: str) -> dict[int, str]:
     """The wanted columns by their places, from left to right."""
     places: dict[int, str] = {}
-    for place, key in enumerate(map(_key, header)):
+    for place, key in enumerate(columns):
         if key in places.values():
             raise SkyjudgeError(f"{name} has two columns named {key}.")
         if key in wanted:

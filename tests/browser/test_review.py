@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from adjudicator.game.actions import Propose
-from skyjudge.review.hall import Hall
+from skyjudge.hall.watching import Hall
 from tests.support.browser import PHONE, watched_page
 from tests.support.recordings import SAMPLES
 from tests.support.refereed import referee_a_game

@@ -32,11 +32,16 @@ def server(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             # A made-up address must never be opened.
             patch.setattr("skyjudge.live.camera.table_camera.LiveSource", refuse)
+            patch.setattr("skyjudge.hall.member.Member.join", refuse)
             # These take seconds each, and have tests of their own.
             patch.setattr(Exports, "_dispute", refuse)
             patch.setattr(Exports, "video", refuse)
             patch.setattr(FieldSetup, "calibrate", refuse)
             patch.setattr("api.http.routes.checks.check_speed", refuse)
+            patch.setattr("api.http.routes.hall_tables.capacity", refuse)
+            patch.setattr("skyjudge.hall.finding.Network.organisers", refuse)
+            patch.setattr("skyjudge.hall.finding.Network.announce", lambda *_: None)
+            patch.setattr("skyjudge.hall.local.LocalTables.add", refuse)
             yield server
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from api.http.access import Role
+from api.http.access import Access, Role
 from api.http.addresses import Address, lan_addresses
 from api.http.controls import Reopen
 from api.http.dependencies import AccessDep, Referee, RequestId
@@ -67,7 +67,11 @@ def pair(
     """Keep the token in a cookie, and go on to the screen or to `page`."""
     if access.role_of_token(token) is None:
         raise HTTPException(401, "This link is not for this table. Scan the code on the table's own screen.")
-    response = RedirectResponse(f"/{page}", status_code=303)
+    return paired(access, token, f"/{page}")
+
+
+def paired(access: Access, token: str, page: str) -> RedirectResponse:
+    response = RedirectResponse(page, status_code=303)
     response.set_cookie(access.cookie, token, max_age=_PAIRED_FOR_S, httponly=True, samesite="lax")
     return response
 

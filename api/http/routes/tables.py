@@ -6,8 +6,9 @@ from fastapi.responses import FileResponse
 
 from api.http.dependencies import TableDep
 from api.http.routes.pages import SCREEN
+from skyjudge.hall.organiser import FOLDER
+from skyjudge.hall.watching import HallView
 from skyjudge.live.publish.summary import summarise
-from skyjudge.review.hall import HallView
 
 router = APIRouter(tags=["review"])
 
@@ -20,4 +21,5 @@ def tables_page() -> FileResponse:
 @router.get("/api/tables")
 async def read_tables(request: Request, table: TableDep) -> HallView:
     """Every table that this server was started to watch, and the pools' standings."""
-    return await request.app.state.hall.view(await run_in_threadpool(summarise, table))
+    kept_in = table.archive.store.folder / FOLDER / "watched.json"
+    return await request.app.state.hall.view(await run_in_threadpool(summarise, table), kept_in)

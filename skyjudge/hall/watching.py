@@ -1,18 +1,20 @@
-"""Many tables at a glance. Each has its own machine, and this one asks them all for their summaries."""
+"""Tables that are only watched, by their spectator links: this machine asks them all for their summaries."""
 
 import asyncio
 import math
 import re
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from calibration.errors import SkyjudgeError
+from skyjudge.hall.files import Kept, read_kept
+from skyjudge.hall.free_play import Pool, pools_of
 from skyjudge.live.publish.views import Summary
-from skyjudge.review.standings import Pool, pools_of
 
 MOST_TABLES = 128
 FRESH_S = 2.0
@@ -33,6 +35,10 @@ class HallView(BaseModel):
     pools: list[Pool]
 
 
+class _LastSeen(Kept):
+    summaries: dict[str, Summary] = {}
+
+
 @dataclass
 class _Watched:
     status: TableStatus
@@ -48,21 +54,37 @@ class Hall:
         self._tables = list({one.status.address: one for one in map(_watched, links)}.values())
         self._asked_s = -math.inf
         self._asking = asyncio.Lock()
+        self._kept: _LastSeen | None = None
 
-    async def view(self, own: Summary) -> HallView:
+    async def view(self, own: Summary, kept_in: Path) -> HallView:
         """This machine's own table is left out when it only watches the others."""
         async with self._asking:
+            kept = self._kept = self._kept or self._recall(kept_in)
             if self._tables and time.monotonic() - self._asked_s > FRESH_S:
                 # Tables speak plain HTTP, so no certificates are loaded. No proxy or redirect may get their tokens.
                 limits = httpx.Limits(max_connections=MOST_TABLES)
                 async with httpx.AsyncClient(trust_env=False, verify=False, limits=limits) as client:
                     await asyncio.gather(*(_ask(client, table) for table in self._tables))
                 self._asked_s = time.monotonic()
+                await self._keep(kept, kept_in)
         tables = [table.status for table in self._tables]
         if not tables or own.camera != "none" or own.finished:
             tables.insert(0, TableStatus(address="this machine", summary=own))
         finished = (game for table in tables if table.summary for game in table.summary.finished)
         return HallView(tables=tables, pools=pools_of(finished))
+
+    def _recall(self, path: Path) -> _LastSeen:
+        """A table that is off when this machine starts keeps its finished games."""
+        kept = read_kept(path, _LastSeen, []) or _LastSeen()
+        for table in self._tables:
+            table.status.summary = kept.summaries.get(table.status.address)
+        return kept
+
+    async def _keep(self, kept: _LastSeen, path: Path) -> None:
+        seen = {one.status.address: one.status.summary for one in self._tables if one.status.summary}
+        if any(key not in kept.summaries or kept.summaries[key].finished != one.finished for key, one in seen.items()):
+            self._kept = _LastSeen(summaries=kept.summaries | seen)
+            await asyncio.to_thread(self._kept.save, path)
 
 
 def _watched(link: str) -> _Watched:

@@ -6,9 +6,9 @@ import pytest
 
 from api.http.access import Role
 from calibration.errors import SkyjudgeError
+from skyjudge.hall import watching
+from skyjudge.hall.free_play import pools_of
 from skyjudge.live.publish.views import FinishedGame
-from skyjudge.review import hall
-from skyjudge.review.standings import pools_of
 from tests.support.server import running_server
 
 
@@ -33,15 +33,15 @@ def test_standings_join_spellings_and_leave_out_the_bracket():
 
 
 def test_a_table_that_falls_silent_keeps_its_place_and_no_token_is_shown(tmp_path, monkeypatch):
-    monkeypatch.setattr(hall, "FRESH_S", 0)
-    monkeypatch.setattr(hall, "_WAIT_S", 60)
+    monkeypatch.setattr(watching, "FRESH_S", 0)
+    monkeypatch.setattr(watching, "_WAIT_S", 60)
     with ExitStack() as tables:
         table, other = (tables.enter_context(running_server(tmp_path / name, lan=True)) for name in "ab")
         table.post("/api/games", {"setup": {"home": "Coach A", "away": "Coach B", "pool": "A"}})
         table.act("forfeit", coach="away", reason="Absent")
         token = table.access.tokens[Role.SPECTATOR]
-        watched = hall.Hall([f"{table.url}/pair?token={token}", f"{other.url}/pair?token=wrong"])
-        with running_server(tmp_path / "hall", hall=watched) as organiser:
+        links = [f"{table.url}/pair?token={token}", f"{other.url}/pair?token=wrong"]
+        with running_server(tmp_path / "hall", hall=watching.Hall(links)) as organiser:
             seen, refused = organiser.get("/api/tables")["tables"]
             assert (seen["summary"]["home"], seen["problem"]) == ("Coach A", None)
             assert "does not know this link" in refused["problem"]
@@ -51,10 +51,12 @@ def test_a_table_that_falls_silent_keeps_its_place_and_no_token_is_shown(tmp_pat
     assert view["tables"][0]["silent_s"] > 0
     assert [(one["coach"], one["won"]) for one in view["pools"][0]["standings"]] == [("Coach A", 1), ("Coach B", 0)]
     assert token not in str(view)
+    with running_server(tmp_path / "hall", hall=watching.Hall(links)) as restarted:
+        assert restarted.get("/api/tables")["pools"] == view["pools"]
 
 
 @pytest.mark.parametrize("link", ["table one", "file:///games", "http://127.0.0.1:99999/pair?token=secret"])
 def test_what_is_no_link_is_refused_before_anything_is_asked(link):
     with pytest.raises(SkyjudgeError, match="spectator link") as refusal:
-        hall.Hall([link])
+        watching.Hall([link])
     assert "secret" not in str(refusal.value)

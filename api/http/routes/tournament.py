@@ -1,0 +1,125 @@
+"""The organiser's tournament: its log, its exports and its pages."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, FastAPI, Path, Query, Request, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from adjudicator.game.terms import Model, Name
+from adjudicator.tournament.actions import TournamentAction
+from api.http.access import Role
+from api.http.dependencies import RequestId
+from api.http.routes.pages import SCREEN
+from skyjudge.formats.table import spreadsheet_bytes
+from skyjudge.hall.day import Day
+from skyjudge.hall.exports import game_rows, standing_rows
+from skyjudge.hall.messages import Ticket
+from skyjudge.hall.views import HallState, hall_state
+from skyjudge.store import NotFound
+
+
+@asynccontextmanager
+async def _day_of_the_app(app: FastAPI) -> AsyncIterator[None]:
+    table, access = app.state.table, app.state.access
+    command = [sys.executable, "-m", "api.cli", "serve", "--lan" if app.state.controls.settings.lan else "--no-lan"]
+    app.state.day = await asyncio.to_thread(Day, table, table.archive.store.folder, access.port, command)
+    try:
+        yield
+    finally:
+        await asyncio.to_thread(app.state.day.close)
+
+
+async def _day(request: Request) -> Day:
+    return request.app.state.day
+
+
+router = APIRouter(tags=["tournament"], lifespan=_day_of_the_app)
+
+DayDep = Annotated[Day, Depends(_day)]
+TournamentId = Annotated[str, Path(pattern=r"^[a-f0-9]{8}$")]
+
+
+class NewTournament(Model):
+    name: Name
+
+
+class Proposal(Model):
+    action: TournamentAction
+
+
+class Approved(Proposal):
+    effects: list[str] = Field(default=[], description="As the preview gave them. If they differ now, it is refused.")
+
+
+class Preview(BaseModel):
+    effects: list[str]
+
+
+class Dismissal(Model):
+    ticket: Ticket
+
+
+@router.get("/tournament", include_in_schema=False)
+def tournament_page() -> FileResponse:
+    return FileResponse(SCREEN / "tournament.html")
+
+
+@router.get("/api/tournament")
+def read_tournament(
+    request: Request, day: DayDep, known: Annotated[str | None, Query(max_length=40, description="A revision.")] = None
+) -> HallState:
+    """The tournament that is being played, and the hall's tables."""
+    return hall_state(day.organiser, request.state.role is Role.REFEREE, known)
+
+
+@router.post("/api/tournaments")
+def create_tournament(request: Request, day: DayDep, new: NewTournament, _: RequestId = None) -> HallState:
+    """The one before stays stored, and can be reopened."""
+    day.organiser.create(new.name)
+    day.announce()
+    return read_tournament(request, day)
+
+
+@router.post("/api/tournaments/{tournament}/reopen")
+def reopen_tournament(request: Request, day: DayDep, tournament: TournamentId, _: RequestId = None) -> HallState:
+    day.organiser.reopen(tournament)
+    day.announce()
+    return read_tournament(request, day)
+
+
+@router.post("/api/tournaments/{tournament}/preview")
+def preview_tournament_action(day: DayDep, tournament: TournamentId, proposal: Proposal) -> Preview:
+    """What the action would change beyond itself. Nothing is entered."""
+    return Preview(effects=day.organiser.preview(tournament, proposal.action))
+
+
+@router.post("/api/tournaments/{tournament}/actions")
+def enter_tournament_action(
+    request: Request, day: DayDep, tournament: TournamentId, approved: Approved, _: RequestId = None
+) -> HallState:
+    """It is on disk before the answer is sent."""
+    day.organiser.enter(tournament, approved.action, approved.effects)
+    return read_tournament(request, day)
+
+
+@router.post("/api/tournaments/{tournament}/dismiss")
+def dismiss_held_result(
+    request: Request, day: DayDep, tournament: TournamentId, dismissal: Dismissal, _: RequestId = None
+) -> HallState:
+    """Keep the result that is in force, and not the one that a table sent."""
+    day.organiser.dismiss(tournament, dismissal.ticket)
+    return read_tournament(request, day)
+
+
+@router.get("/api/tournament/{sheet}.csv", response_class=Response)
+def export_tournament(day: DayDep, sheet: Literal["games", "standings"]) -> Response:
+    log = day.organiser.log
+    if log is None:
+        raise NotFound("There is no tournament yet.")
+    rows = game_rows(log.state) if sheet == "games" else standing_rows(log.state)
+    return Response(spreadsheet_bytes(rows), media_type="text/csv")

@@ -1,0 +1,75 @@
+// The tournament's one page. The address names the view: #now, #coach/7, #score/3/KEY and so on.
+
+import { note } from "../parts/controls.js";
+import { h, show } from "../parts/dom.js";
+import { coachView } from "./coach.js";
+import { follow, hall, link } from "./hall.js";
+import { joinView } from "./join.js";
+import { nowView, wallView } from "./now.js";
+import { phoneView } from "./phone.js";
+import { rosterView } from "./roster.js";
+import { bracketView, poolsView, printView } from "./sheets.js";
+import { startView } from "./start.js";
+import { codesView, tablesView } from "./tables.js";
+
+/** @import { Tournament } from "./hall.js" */
+
+/** @type {Record<string, (tournament: Tournament, ...parts: string[]) => unknown>} */
+const VIEWS = {
+  now: nowView,
+  pools: poolsView,
+  bracket: bracketView,
+  coach: coachView,
+  wall: wallView,
+  print: printView,
+  score: phoneView,
+};
+/** @type {typeof VIEWS} */
+const ORGANISERS_VIEWS = { roster: rosterView, tables: tablesView, codes: codesView, other: startView };
+
+/** @param {Tournament} tournament */
+function tabsOf({ stage, pools, format }) {
+  const started = stage !== "roster";
+  const tabs = [
+    started && ["now", "Now"],
+    pools.length > 0 && ["pools", format.finish === "round_robin" ? "Standings" : "Pools"],
+    started && format.finish !== "round_robin" && ["bracket", "Bracket"],
+    hall.may_organise ? ["roster", "Roster"] : ["coach", "My games"],
+    hall.may_organise && ["tables", "Tables"],
+    started && ["wall", "Wall"],
+    started && hall.may_organise && ["print", "Print"],
+    hall.may_organise && ["other", "More"],
+  ];
+  return tabs.filter((tab) => tab !== false);
+}
+
+function render() {
+  const { tournament } = hall;
+  const [named, ...parts] = location.hash.slice(1).split("/");
+  const views = hall.may_organise ? { ...VIEWS, ...ORGANISERS_VIEWS } : VIEWS;
+  const tabs = tournament ? tabsOf(tournament) : [];
+  const name = Object.keys(views).includes(named) ? named : tabs[0]?.[0];
+  const isJoining = named === "join" && hall.may_organise;
+  const tab = (/** @type {string[]} */ [view, words]) =>
+    h("a.button", { href: `#${view}`, "aria-current": view === name && !isJoining ? "page" : null }, words);
+  document.body.classList.toggle("wall", name === "wall");
+  show(
+    document.querySelector(".top"),
+    h("h1", tournament?.name ?? "Tournament"),
+    name !== "wall" && name !== "score" && h("nav", tabs.map(tab)),
+  );
+  const view = () => (isJoining ? joinView(render) : tournament ? views[name](tournament, ...parts) : startView());
+  const problems = [link.isLost && "The organiser’s computer does not answer. This is how things last stood."];
+  show(
+    document.querySelector("main"),
+    h(
+      ".stack",
+      [...problems, ...hall.problems].map((problem) => problem && note("bad", problem)),
+    ),
+    link.isLoaded && h(".stack", { "data-name": location.hash }, view()),
+  );
+}
+
+link.onChange = render;
+addEventListener("hashchange", render);
+follow();

@@ -1,0 +1,58 @@
+// Starting a tournament, reopening an earlier one, and its files.
+
+import { button, choice, field, note } from "../parts/controls.js";
+import { openForm } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
+import { download, post } from "../parts/http.js";
+import { changed, hall } from "./hall.js";
+
+export function startView() {
+  const { tournament } = hall;
+  if (!hall.may_organise) return note("info", "No tournament has been set up on this computer yet.");
+  const others = Object.entries(hall.tournaments).filter(([id]) => id !== tournament?.id);
+  const file = (/** @type {string} */ name) => button(name, () => download(`/api/tournament/${name}`, name));
+  return h(
+    ".stack.narrow",
+    tournament &&
+      h(
+        "section.card.stack",
+        h("h2", "For a spreadsheet"),
+        h(".row", file("games.csv"), file("standings.csv")),
+        h("a", { href: "#coach" }, "The coaches’ own pages"),
+      ),
+    h(
+      "section.card.stack",
+      h("h2", "Organise"),
+      h("p.soft", "This computer keeps the roster, the schedule and the results."),
+      button("New tournament", openNew, { look: tournament ? "" : "primary" }),
+      others.map(([id, name]) => choice(() => open(post(`/api/tournaments/${id}/reopen`), "now"), `Reopen ${name}`)),
+    ),
+    h(
+      "section.card.stack",
+      h("h2", "Play for one"),
+      h("p.soft", "This table takes its games from the organiser, and sends back each confirmed result."),
+      h(
+        ".row",
+        h("a.button.grow", { href: "#join" }, "Join a tournament"),
+        h("a.button", { href: "/" }, "To the table"),
+      ),
+    ),
+  );
+}
+
+function openNew() {
+  const { tournament } = hall;
+  const fields = [
+    tournament && note("info", `${tournament.name} is put aside, and can be reopened. The tables go to the new one.`),
+    field("The tournament’s name", "name", { required: true, maxlength: 60 }),
+  ];
+  openForm("New tournament", fields, "Create", (/** @type {object} */ named) =>
+    open(post("/api/tournaments", named), "roster"),
+  );
+}
+
+/** @param {Promise<import("./hall.js").Hall>} answer @param {string} view */
+async function open(answer, view) {
+  await changed(answer);
+  location.hash = hall.tournament?.stage === "roster" ? "roster" : view;
+}
