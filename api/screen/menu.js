@@ -43,6 +43,7 @@ export function openMenu() {
       button("Keys and marks", openHelp, { icon: "keys" }),
       page("Scoreboard", "/scoreboard"),
       page("Streaming overlay", "/overlay"),
+      page("Tournament", "/tournament"),
       page("All tables", "/tables"),
       link.mayAct && page("Review and report", "/review"),
     ),
