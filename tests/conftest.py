@@ -37,8 +37,9 @@ def cli(capsys):
 
 @pytest.fixture(scope="session", autouse=True)
 def private_user_folders(tmp_path_factory):
-    """Keeps tests out of the user's own games and settings."""
+    """Keeps tests out of the user's own games, settings and power management."""
     with pytest.MonkeyPatch.context() as patch:
         for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
             patch.setenv(variable, str(tmp_path_factory.mktemp("user")))
+        patch.setenv("WAKEPY_FAKE_SUCCESS", "1")
         yield

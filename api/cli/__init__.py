@@ -54,8 +54,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except ImportError as error:
+        return _fail(_why_not_loaded(error))
     except typer.Abort:
         return _fail("Stopped.")
+
+
+def _why_not_loaded(error: ImportError) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        return f"That needs {error.name}, which this copy of skyjudge lacks: install the whole of it with pip."
+    if "DLL load failed" in str(error):
+        return "Windows lacks a library that skyjudge needs: install Microsoft's Visual C++ Redistributable (x64)."
+    raise error
 
 
 def _fail(message: str, status: int = 1) -> int:

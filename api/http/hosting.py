@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wakepy import keep
+
 from api.http.access import Access
 from api.http.controls import Controls, Order, Quit, Reopen, Restore
 from api.http.running import note_port
@@ -35,14 +37,15 @@ class Host:
 
     def run(self, opened: Callable[[Table, Access], None]) -> bool:
         """`opened` is called the first time. True if the screen asked to quit."""
-        order = self._serve(opened)
-        while isinstance(order, Reopen | Restore):
-            self._earlier, self._notice = self.settings, None
-            if isinstance(order, Reopen):
-                self.settings = order.settings
-            else:
-                self._restore(order.unpacked)
-            order = self._serve(lambda *_: None)
+        with keep.running(on_fail="pass"):  # Nobody touches the laptop while a tablet is the referee's screen.
+            order = self._serve(opened)
+            while isinstance(order, Reopen | Restore):
+                self._earlier, self._notice = self.settings, None
+                if isinstance(order, Reopen):
+                    self.settings = order.settings
+                else:
+                    self._restore(order.unpacked)
+                order = self._serve(lambda *_: None)
         return isinstance(order, Quit)
 
     def _serve(self, opened: Callable[[Table, Access], None]) -> Order | None:
@@ -83,10 +86,8 @@ class Host:
             self._notice = f"Nothing was restored. {error}"
         else:
             self._notice = f"The backup is restored. What was here before is kept in {aside}."
-            self.settings, self._earlier = (
-                read_settings(self.folder).model_copy(update={"lan": self.settings.lan}),
-                None,
-            )
+            self.settings = read_settings(self.folder).model_copy(update={"lan": self.settings.lan})
+            self._earlier = None
 
 
 def _chosen_source(store: Store, table: str) -> str | None:

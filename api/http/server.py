@@ -75,7 +75,7 @@ def create_server(
 ) -> DoorServer:
     """Start it with `.run([listen(...)])`."""
     limits = limits or Limits()
-    controls = controls or Controls(table.archive.store.folder, Settings(table=table.name))
+    controls = controls or Controls(table.archive.store.folder, Settings(table=table.name, lan=bool(access.tokens)))
     app = create_app(table, access, limits, controls, review_folder, hall)
     config = uvicorn.Config(
         app,

@@ -3,11 +3,8 @@
 import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
 from types import SimpleNamespace
 
-import httpx
 import psutil
 
 from adjudicator.profile import Profile
@@ -18,19 +15,6 @@ from tests.support.server import PATIENCE_S, running_server, serve_command
 NO_BROWSER = "import webbrowser; webbrowser.open = lambda url: print('Browser:', url, flush=True)"
 
 
-def reopened(server, method, path, **content):
-    """The settings, once the table is open again."""
-    answer = server.http.request(method, path, **content)
-    assert answer.status_code == 200, answer.text
-    deadline_s = time.monotonic() + PATIENCE_S
-    while time.monotonic() < deadline_s:
-        with suppress(httpx.TransportError):
-            if (view := server.get("/api/settings"))["opening"] != answer.json()["opening"]:
-                return view
-        time.sleep(0.05)
-    raise AssertionError("The table did not open again.")
-
-
 def listening_on(server):
     return [one.laddr.ip for one in psutil.Process(server.process.pid).net_connections() if one.status == "LISTEN"]
 
@@ -39,15 +23,15 @@ def test_settings_take_effect_at_once_keep_the_game_and_last_through_a_quit(tmp_
     with serve_command(tmp_path, "none") as server:
         before = server.act("start_at", los_yd=20)
         dfw = next(one for one in server.get("/api/leagues")["profiles"] if one["name"] == "DFW")
-        reopened(server, "PUT", "/api/settings", json={"table": "Zoë's", "rules": dfw, "lan": True})
+        server.reopen("PUT", "/api/settings", json={"table": "Zoë's", "rules": dfw, "lan": True})
         table = server.table()
         assert (table["table"], table["game_id"], table["game"]["seq"]) == ("Zoë's", before["game_id"], 1)
         assert server.post("/api/games")["game"]["rules"] == "DFW"
         assert "0.0.0.0" in listening_on(server)
         link = server.get("/api/pairing")["referee_url"]
-        reopened(server, "POST", "/api/pairing/reset")
+        server.reopen("POST", "/api/pairing/reset")
         assert server.get("/api/pairing")["referee_url"] not in (link, None)
-        reopened(server, "PUT", "/api/settings", json={"lan": False})
+        server.reopen("PUT", "/api/settings", json={"lan": False})
         assert listening_on(server) == ["127.0.0.1"]
         server.post("/api/quit")
         assert (server.process.communicate(timeout=PATIENCE_S)[0], server.process.returncode) == ("", 0)
@@ -65,7 +49,7 @@ def test_a_backup_is_downloaded_and_restored_and_the_later_games_are_kept_aside(
         refused = server.http.put("/api/restore", content=backup[:-30])
         assert refused.json()["message"].startswith("That file is damaged")
         assert [entry.name for entry in tmp_path.iterdir()] == ["games"]
-        view = reopened(server, "PUT", "/api/restore", content=backup)
+        view = server.reopen("PUT", "/api/restore", content=backup)
         assert (view["settings"]["table"], server.table()["game"]["seq"]) == ("By the door", 1)
     (aside,) = set(tmp_path.iterdir()) - {folder}
     assert str(aside) in view["notice"] and (aside / "games.sqlite").stat().st_size

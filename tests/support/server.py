@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -56,6 +56,18 @@ class Referee:
             assert time.monotonic() < deadline, f"Still waiting, with {json.dumps(shown)}"
             time.sleep(0.05)
         return table
+
+    def reopen(self, method, path, **content):
+        """Sends a request that closes the table, and gives the settings once it is open again."""
+        answer = self.http.request(method, path, **content)
+        assert answer.status_code == 200, answer.text
+        deadline = time.monotonic() + PATIENCE_S
+        while True:
+            with suppress(httpx.TransportError):
+                if (view := self.get("/api/settings"))["opening"] != answer.json()["opening"]:
+                    return view
+            assert time.monotonic() < deadline, "The table did not open again."
+            time.sleep(0.05)
 
     def socket(self, query="", **options):
         return connect(f"{self.url.replace('http', 'ws')}/api/socket?{query}", proxy=None, max_size=None, **options)

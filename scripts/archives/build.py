@@ -1,0 +1,112 @@
+"""Builds the offline archives: conda-forge's Python, the wheels of uv.lock, skyjudge, a launcher and the guide.
+
+Nothing of a target is run, so one machine builds them all.
+"""
+
+import argparse
+import asyncio
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from rattler import BuildString, Client, GenericVirtualPackage, PackageName, Version, solve
+from rattler.package_streaming import download_and_extract
+
+from scripts.archives.targets import LEFT_OUT_FILES, LEFT_OUT_OF_PYTHON, LEFT_OUT_WHEELS, PYTHON, TARGETS, Target
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+LAUNCHERS = Path(__file__).with_name("launchers")
+
+
+def uv(*arguments: str | Path, **variables: str) -> None:
+    subprocess.run([CHECKOUT / "scripts" / "uv", "--quiet", *arguments], env=os.environ | variables, check=True)
+
+
+async def unpack_python(target: Target, folder: Path, scratch: Path) -> None:
+    """Unmodified: installing would write this machine's paths into the programs, and break a Mac's signatures."""
+    system = [
+        GenericVirtualPackage(PackageName(name), Version(version), BuildString("0"))
+        for name, version in target.oldest.items()
+    ]
+    wanted = [f"python {PYTHON}.* *_cp{PYTHON.replace('.', '')}"]
+    platforms = [target.conda_platform, "noarch"]
+    for record in await solve(["conda-forge"], wanted, platforms=platforms, virtual_packages=system):
+        if (name := record.name.normalized) in LEFT_OUT_OF_PYTHON:
+            continue
+        package = scratch / name
+        await download_and_extract(Client(), record.url, package, record.sha256)
+        if (licences := package / "info" / "licenses").is_dir():
+            shutil.copytree(licences, folder / "python" / "licences" / name)
+        shutil.rmtree(package / "info")
+        shutil.copytree(package, folder / "python", symlinks=True, dirs_exist_ok=True)
+
+
+def install_wheels(target: Target, python: Path, wheel: Path, scratch: Path) -> None:
+    """It fails unless every dependency has a wheel for the target's oldest system."""
+    locked = scratch / "requirements.txt"
+    pruned = [f"--prune={name}" for name in LEFT_OUT_WHEELS]
+    uv("export", "--project", CHECKOUT, "--frozen", "--no-default-groups", "--no-emit-project", *pruned, "-o", locked)
+    install = ["pip", "install", "--no-deps", "--only-binary=:all:", "--link-mode=copy"]
+    install += [f"--target={python / target.site_packages}", f"--python-version={PYTHON}"]
+    install += [f"--python-platform={target.wheel_platform}"]
+    uv(*install, "--require-hashes", "-r", locked, MACOSX_DEPLOYMENT_TARGET=target.oldest.get("__osx", ""))
+    uv(*install, wheel)
+    for origin in (python / target.site_packages).glob("skyjudge-*.dist-info/direct_url.json"):
+        origin.unlink()
+
+
+def prune(python: Path) -> None:
+    for pattern in LEFT_OUT_FILES:
+        for path in list(python.glob(pattern)):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+
+
+def add_launcher_and_notes(target: Target, folder: Path) -> None:
+    newline = "\r\n" if target.is_windows else "\n"
+    launcher = folder / target.launcher_name
+    launcher.write_text((LAUNCHERS / target.launcher).read_text(encoding="utf-8"), encoding="utf-8", newline=newline)
+    launcher.chmod(0o755)
+    shutil.copy(CHECKOUT / "LICENSE", folder / "LICENSE.txt")
+
+
+def pack(target: Target, folder: Path, out: Path) -> Path:
+    """Only tar keeps the links and the modes that a Mac's or Linux's Python needs."""
+    kind = "zip" if target.is_windows else "gztar"
+    packed = shutil.make_archive(str(folder.with_name("packed")), kind, folder.parent, folder.name)
+    return Path(shutil.move(packed, out / target.file_name))
+
+
+def build(target: Target, wheel: Path, out: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch, folder = Path(name, "packages"), Path(name, "skyjudge")
+        asyncio.run(unpack_python(target, folder, scratch))
+        install_wheels(target, folder / "python", wheel, scratch)
+        prune(folder / "python")
+        add_launcher_and_notes(target, folder)
+        unpacked_bytes = sum(path.lstat().st_size for path in folder.rglob("*"))
+        archive = pack(target, folder, out)
+    print(f"{archive}: {archive.stat().st_size / 1e6:.0f} MB, {unpacked_bytes / 1e6:.0f} unpacked. For {target.needs}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{', '.join(TARGETS)}; left out: all")
+    parser.add_argument("--out", type=Path, default=CHECKOUT / "dist")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.targets) - set(TARGETS):
+        parser.error(f"there is no target {unknown.pop()}")
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        uv("build", "--wheel", "--out-dir", scratch, CHECKOUT)
+        (wheel,) = Path(scratch).glob("*.whl")
+        for name in arguments.targets or TARGETS:
+            build(TARGETS[name], wheel, arguments.out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,183 @@
+"""Unpacks an archive and uses it as a volunteer would: the Linux one here, and the Windows one under Wine.
+
+uv run python -m scripts.archives.try_out dist/skyjudge-windows.zip [--clips run graze]
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect
+
+import skyjudge
+from scripts.archives.targets import PYTHON, TARGETS
+from skyjudge.demo.clips import SAMPLE_FOLDER
+from tests.browser.screen import Screen
+from tests.support.browser import chromium, watched_page
+from tests.support.server import PATIENCE_S, Referee
+
+_PRNG_FOR_WINE = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+"""pydantic-core needs this one function, which Wine 8 lacks."""
+
+
+class Copy:
+    """An unpacked archive, in a folder whose name has a space and an accent, with a home of its own."""
+
+    def __init__(self, archive: Path, scratch: Path) -> None:
+        self.is_windows = archive.suffix == ".zip"
+        self.scratch = scratch
+        shutil.unpack_archive(archive, scratch / "Zoë's downloads")
+        self.folder = scratch / "Zoë's downloads" / "skyjudge"
+        self.variables = {"HOME": str(scratch), "LANG": "C.UTF-8"}
+        if self.is_windows:
+            self._prepare_wine()
+        else:
+            self._prepare_a_path_with_no_python()
+
+    def _prepare_wine(self) -> None:
+        self.variables |= {
+            "PATH": os.defpath,
+            "WINEPREFIX": str(self.scratch / "wine"),
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;_wmi.pyd=;mscoree=;mshtml=",
+            "BROWSER": "cmd /c echo Browser: %s",
+        }
+        subprocess.run(["wineboot", "--init"], env=self.variables, check=True, stderr=subprocess.DEVNULL)
+        (definition := self.scratch / "prng.def").write_text(_PRNG_FOR_WINE, encoding="utf-8")
+        library = self.scratch / "wine/drive_c/windows/system32/bcryptprimitives.dll"
+        subprocess.run(["ld", "-m", "i386pep", "--shared", "-e", "0", definition, "-o", library], check=True)
+
+    def _prepare_a_path_with_no_python(self) -> None:
+        (tools := self.scratch / "bin").mkdir()
+        for name in ("dirname", "readlink", "echo"):
+            (tools / name).symlink_to(shutil.which(name) or name)
+        self.variables |= {"PATH": str(tools), "BROWSER": "echo Browser: %s"}
+
+    def start(self, *command: str | Path) -> subprocess.Popen[str]:
+        return subprocess.Popen(
+            ["wine", *command] if self.is_windows else command,
+            cwd=self.folder,
+            env=self.variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def python(self, *arguments: str | Path) -> str:
+        program = self.folder / "python" / ("python.exe" if self.is_windows else f"bin/python{PYTHON}")
+        process = self.start(program, "-I", "-X", "utf8", *arguments)
+        printed = process.communicate()[0]
+        assert process.returncode == 0, printed
+        return printed
+
+    def double_click(self) -> tuple[subprocess.Popen[str], str]:
+        """The launcher's process, and the address that it sent the browser to."""
+        if self.is_windows:
+            process = self.start("cmd", "/c", TARGETS["windows"].launcher_name, "--port", "0")
+        else:
+            process = self.start(self.folder / TARGETS["linux"].launcher_name, "--port", "0")
+        printed = ""
+        while not (address := re.search(r"Browser: (http://[\d.:]+)", printed)):
+            line = process.stdout.readline()
+            assert line, printed
+            printed += line
+        return process, address[1]
+
+    def kill(self) -> None:
+        """Every process that runs from this copy. Wine's are not children of their starter."""
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.cwd() == str(self.folder):
+                    process.kill()
+
+
+@contextmanager
+def unpacked(archive: Path) -> Iterator[Copy]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        copy = Copy(archive, Path(scratch).resolve())
+        try:
+            yield copy
+        finally:
+            copy.kill()
+            if copy.is_windows:
+                subprocess.run(["wineserver", "--kill"], env=copy.variables, check=False)
+
+
+def compare_rulings(copy: Copy, clip: str) -> None:
+    def calls(out: Path) -> list[tuple[object, ...]]:
+        judged = json.loads((out / "rulings.json").read_bytes())
+        return [
+            (one["kind"], one["verdict"], one["frame"], one["text"]) for one in (*judged["rulings"], judged["result"])
+        ]
+
+    video, play = SAMPLE_FOLDER / clip / "clip.mp4", SAMPLE_FOLDER / clip / "play.json"
+    here, there = copy.scratch / "here" / clip, copy.scratch / "there" / clip
+    skyjudge.analyze(video, here, play, annotated_video=False)
+    copy.python("-m", "api.cli", "analyze", video, "--play", play, "--out", there, "--no-video")
+    assert calls(there) == calls(here), (calls(there), calls(here))
+    print(f"{clip}: every ruling's kind, verdict, frame and words are this checkout's", flush=True)
+
+
+def referee_a_play(server: Referee) -> None:
+    with chromium() as browser, watched_page(browser) as page:
+        screen = Screen(page, server)
+        sample = server.wait_for(lambda table: table["sample"]["waiting"] == "carrier")["sample"]
+        screen.tap(sample["tap_px"])
+        before = screen.situation.inner_text()
+        server.wait_for(lambda table: table["sample"]["waiting"] == "decision", 5 * PATIENCE_S)
+        screen.press_accept()
+        expect(screen.situation).not_to_have_text(before)
+
+
+def use_the_screen(copy: Copy) -> None:
+    _, address = copy.double_click()
+    second, found = copy.double_click()
+    assert (found, second.wait(PATIENCE_S)) == (address, 0)
+    print("the launcher opens the browser, and a second double-click finds the running server", flush=True)
+
+    server = Referee(address)
+    referee_a_play(server)
+    accepted, log = server.table()["game"], server.get("/api/events")
+    copy.kill()
+    launcher, address = copy.double_click()
+    server = Referee(address)
+    assert server.get("/api/events")[: len(log)] == log
+    assert server.table()["game"]["situation"] == accepted["situation"]
+    print(f"a play was refereed in Chromium, and its ruling survived a kill: {accepted['situation']}", flush=True)
+
+    backup = server.http.get("/api/backup").content
+    assert server.reopen("PUT", "/api/settings", json={"table": "Zoë's"})["settings"]["table"] == "Zoë's"
+    notice = server.reopen("PUT", "/api/restore", content=backup)["notice"]
+    assert notice.startswith("The backup is restored") and server.get("/api/events")[: len(log)] == log, notice
+    server.post("/api/quit")
+    printed = launcher.communicate(timeout=PATIENCE_S)[0]
+    assert launcher.returncode == 0 and "Traceback" not in printed, printed
+    print("a setting, a backup, a restore and quitting work", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("archive", type=Path)
+    clips = sorted(path.parent.name for path in SAMPLE_FOLDER.glob("*/clip.mp4"))
+    parser.add_argument("--clips", nargs="*", choices=clips, default=clips, help="the samples to compare")
+    arguments = parser.parse_args()
+    with unpacked(arguments.archive) as copy:
+        for clip in arguments.clips:
+            compare_rulings(copy, clip)
+        if copy.is_windows:
+            print(copy.python(Path(__file__).with_name("on_windows.py")), end="", flush=True)
+        use_the_screen(copy)
+
+
+if __name__ == "__main__":
+    main()
