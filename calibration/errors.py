@@ -16,3 +16,10 @@ class PartOfField(FieldNotFound):
         super().__init__(
             "No football field was found, or only part of a field: show the whole field, goal lines and sidelines too."
         )
+
+
+class Squashed(FieldNotFound):
+    def __init__(self) -> None:
+        super().__init__(
+            "The field is squashed or stretched: no board has these proportions. Use the video as the camera saved it."
+        )

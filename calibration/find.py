@@ -1,6 +1,7 @@
 """Calibrates a picture: with no click from its printed lines, or from four given corners."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -8,12 +9,13 @@ from numpy.typing import ArrayLike
 
 from calibration.board import Board
 from calibration.corners import check_corners, fit_from_corners, orient_corners
-from calibration.errors import FieldNotFound, PartOfField, SkyjudgeError
+from calibration.errors import FieldNotFound, PartOfField, SkyjudgeError, Squashed
 from calibration.finish import Known, finish
 from calibration.fit import Fit, camera_through, fit_to_lines
-from calibration.ladder import find_ladders
-from calibration.lens import Lens, LensProfile
-from calibration.outline import Outline, find_outline
+from calibration.ladder import Ladder, find_ladders
+from calibration.lens import Floats, Lens, LensProfile
+from calibration.mirror import noticing_mirror
+from calibration.outline import find_outline
 from calibration.presets import ASSUMED_620
 from calibration.result import Calibration
 from calibration.ridges import find_ridges
@@ -22,6 +24,23 @@ from calibration.sampling import Picture, Plane, brightness, in_light
 SMALLEST_PICTURE_PX, LARGEST_PICTURE_PX = 240, 16_000
 LOWEST_MM, HIGHEST_MM = 200, 10_000
 _SEARCH_SIZES_PX = (1280, 720, 2200)  # the usual field; thick or blurred lines; a small field in a large picture
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Evenly spaced lines in a smaller copy of a picture."""
+
+    ladder: Ladder
+    lens: Lens
+    picture_bgr: Picture
+    paint: Plane
+    polarity: int
+    """+1 for light lines and -1 for dark."""
+    scale: float
+    full_size: tuple[int, int]
+
+    def at_full_size(self, lens: Lens, straight_px: Floats) -> tuple[Lens, Floats]:
+        return Lens.centred(self.full_size, lens.k1, lens.k2), (straight_px + 0.5) / self.scale - 0.5
 
 
 def calibrate(
@@ -33,9 +52,9 @@ def calibrate(
 ) -> Calibration:
     """Finds the field. A board that is absent or has a `scale_error` gets its width from the picture."""
     picture_bgr = _as_bgr(picture_bgr)
-    known = _known(picture_bgr, board, camera_height_mm, lens)
+    known = known_of(picture_bgr, board, camera_height_mm, lens)
     fit, paint = find_field(picture_bgr, known.board, known.lens)
-    return finish(fit.camera, fit.error_px, known, paint)
+    return noticing_mirror(picture_bgr, finish(fit.camera, fit.error_px, known, paint))
 
 
 def find_field(picture_bgr: Picture, board: Board, known_lens: Lens | None) -> tuple[Fit, Plane]:
@@ -45,15 +64,18 @@ def find_field(picture_bgr: Picture, board: Board, known_lens: Lens | None) -> t
         "No football field was found in the picture: "
         "show the whole field, in focus and evenly lit, or give its four corners."
     )
-    for outline, polarity in _outlines(picture_bgr):
-        if isinstance(outline, PartOfField):
-            refusal = outline
+    for sighting in sightings(picture_bgr):
+        try:
+            outline = find_outline(sighting.ladder, sighting.lens, sighting.picture_bgr, sighting.paint)
+        except FieldNotFound as error:
+            refusal = error if isinstance(error, PartOfField) and not isinstance(refusal, Squashed) else refusal
             continue
-        corners_px = orient_corners(outline.straight_corners_px)
-        camera = camera_through(board, corners_px, outline.lens)
-        fit = fit_to_lines(polarity * light, camera, board, outline.yards_apart, 0.4, known_lens)
-        if fit:
-            return fit, polarity * light
+        lens, corners_px = sighting.at_full_size(outline.lens, outline.straight_corners_px)
+        camera, paint = camera_through(board, orient_corners(corners_px), lens), sighting.polarity * light
+        if fit := fit_to_lines(paint, camera, board, outline.yards_apart, 0.4, known_lens):
+            if not outline.is_squashed:
+                return fit, paint
+            refusal = Squashed()
     raise refusal
 
 
@@ -66,8 +88,9 @@ def calibrate_from_corners(
     lens: LensProfile | None = None,
 ) -> Calibration:
     """The corners are where the goal lines meet the sidelines, in any order. They snap to the lines if they can."""
-    known = _known(picture_bgr, board, camera_height_mm, lens)
-    return fit_from_corners(in_light(brightness(picture_bgr)), check_corners(corners_px, _size(picture_bgr)), known)
+    known = known_of(picture_bgr, board, camera_height_mm, lens)
+    corners = check_corners(corners_px, _size(picture_bgr))
+    return noticing_mirror(picture_bgr, fit_from_corners(in_light(brightness(picture_bgr)), corners, known))
 
 
 def _as_bgr(picture: object) -> Picture:
@@ -78,7 +101,7 @@ def _as_bgr(picture: object) -> Picture:
     raise SkyjudgeError("A picture has to be an array of 8-bit pixels in rows: grey, BGR or BGRA.")
 
 
-def _known(picture_bgr: Picture, board: Board | None, height_mm: float | None, lens: LensProfile | None) -> Known:
+def known_of(picture_bgr: Picture, board: Board | None, height_mm: float | None, lens: LensProfile | None) -> Known:
     size = _size(picture_bgr)
     if min(size) < SMALLEST_PICTURE_PX or max(size) > LARGEST_PICTURE_PX:
         raise FieldNotFound(
@@ -98,8 +121,8 @@ def _size(picture: Picture) -> tuple[int, int]:
     return picture.shape[1], picture.shape[0]
 
 
-def _outlines(picture_bgr: Picture) -> Iterator[tuple[Outline | PartOfField, int]]:
-    """Everything that may be a field, the likeliest first, with +1 for light lines and -1 for dark."""
+def sightings(picture_bgr: Picture) -> Iterator[Sighting]:
+    """Everything that may be a field, the likeliest first."""
     size = _size(picture_bgr)
     for scale in dict.fromkeys(min(side_px / max(size), 1.0) for side_px in _SEARCH_SIZES_PX):
         small = cv2.resize(picture_bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.uint8)
@@ -107,13 +130,4 @@ def _outlines(picture_bgr: Picture) -> Iterator[tuple[Outline | PartOfField, int
         for polarity in (1, -1):
             paint = polarity * brightness(small)
             for ladder in find_ladders(find_ridges(paint), lens):
-                try:
-                    outline = find_outline(ladder, lens, small, paint)
-                except PartOfField as refusal:
-                    yield refusal, polarity
-                except FieldNotFound:
-                    continue
-                else:
-                    full_lens = Lens.centred(size, outline.lens.k1, outline.lens.k2)
-                    corners_px = (outline.straight_corners_px + 0.5) / scale - 0.5
-                    yield Outline(full_lens, corners_px, outline.yards_apart), polarity
+                yield Sighting(ladder, lens, small, paint, polarity, scale, size)

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.board import Board
 from calibration.camera import Camera, transform
 from calibration.cuts import ACROSS, ALONG
+from calibration.extent import WHOLE, Extent
 from calibration.lens import Floats, Lens
 from calibration.marks import Marks, line_contrasts, measure_marks
 from calibration.sampling import Mask, Plane, grid
@@ -38,13 +39,19 @@ def camera_through(board: Board, straight_corners_px: Floats, lens: Lens) -> Cam
 
 
 def fit_to_lines(
-    paint: Plane, camera: Camera, board: Board, yards_apart: int, reach_yd: float, known_lens: Lens | None = None
+    paint: Plane,
+    camera: Camera,
+    board: Board,
+    yards_apart: int,
+    reach_yd: float,
+    known_lens: Lens | None = None,
+    extent: Extent = WHOLE,
 ) -> Fit | None:
     """Measures and fits in turn, looking less far each time. None unless a field lies within about `reach_yd`."""
     one_yard_px = yard_px(camera, board)
     last_reach_px = max(0.15 * one_yard_px, 2.0)
     for reach_px in np.geomspace(max(reach_yd * one_yard_px, 3.0), last_reach_px, 3):
-        marks = measure_marks(paint, camera, board, yards_apart, reach_px)
+        marks = measure_marks(paint, camera, board, yards_apart, reach_px, extent)
         if marks.clear.sum() < _FEWEST_MARKS:
             return None
         camera, scatter_px, covariance = _fit(marks[marks.clear], camera, board, known_lens)
@@ -53,13 +60,20 @@ def fit_to_lines(
     # A line that is printed a little out of place still counts, as long as it runs true.
     wobble_px = np.abs(misses_px - _median_by_line(marks, misses_px))
     found = marks.clear & (wobble_px < np.clip(4 * scatter_px, 0.5, 0.4 * last_reach_px))
-    if not _is_convincing(marks, found, line_contrasts(paint, camera, board, max(0.8 * one_yard_px, 4.0)), camera.lens):
+    if not _is_convincing(marks, found, camera.lens):
         return None
-    errors_px = [_misfit_px(marks, misses_px), 2 * _spread_px(camera, board, covariance), _EDGE_BIAS_PX]
-    return Fit(camera, float(np.linalg.norm(errors_px)))
+    if extent == WHOLE:
+        contrasts = line_contrasts(paint, camera, board, max(0.8 * one_yard_px, 4.0))
+        if contrasts[[0, -1]].min() <= 0.15 * np.median(contrasts):  # for a goal line, a mere change of colour will do
+            return None
+        outline_mm = grid(np.linspace(0, board.length_mm, 3), np.array([0, board.width_mm]))
+        spread_px = _spread_px(camera, board, covariance, lambda each: each.project(outline_mm))
+    else:
+        spread_px = _spread_px(camera, board, covariance, lambda each: marks[found].misses_px(each)[:, None])
+    return Fit(camera, float(np.linalg.norm([_misfit_px(marks, misses_px), 2 * spread_px, _EDGE_BIAS_PX])))
 
 
-def _is_convincing(marks: Marks, found: Mask, contrasts: Floats, lens: Lens) -> bool:
+def _is_convincing(marks: Marks, found: Mask, lens: Lens) -> bool:
     """Chance puts some edge near any line. Only a field puts one on most of nearly every line."""
     shown = lens.shows(marks.px, 1)
     yard_lines, sidelines = (
@@ -67,8 +81,7 @@ def _is_convincing(marks: Marks, found: Mask, contrasts: Floats, lens: Lens) -> 
         for axis in (ALONG, ACROSS)
     )
     has_yard_lines = np.percentile(yard_lines[1:-1], 25) > 0.45 and np.median(yard_lines[1:-1]) > 0.55
-    has_goal_lines = contrasts[[0, -1]].min() > 0.15 * np.median(contrasts)  # a mere change of colour will do
-    return bool(has_yard_lines and has_goal_lines and min(sidelines) > 0.5)
+    return bool(has_yard_lines and all(share > 0.5 for share in sidelines))
 
 
 def _lines(marks: Marks, axis: int) -> list[np.ndarray]:
@@ -136,11 +149,10 @@ def _fit(marks: Marks, start: Camera, board: Board, known_lens: Lens | None) -> 
     return unknowns.camera(numbers), scatter_px, covariance
 
 
-def _spread_px(camera: Camera, board: Board, covariance: Floats) -> float:
-    """The standard error of the least certain place on the field's outline."""
+def _spread_px(camera: Camera, board: Board, covariance: Floats, places_px: Callable[[Camera], Floats]) -> float:
+    """The standard error of the least certain of these places."""
     unknowns = _Unknowns(board, camera.picture_size)
-    outline_mm = grid(np.linspace(0, board.length_mm, 3), np.array([0, board.width_mm]))
-    movement = unknowns.slopes(lambda each: each.project(outline_mm), unknowns.of(camera, camera.lens))
+    movement = unknowns.slopes(places_px, unknowns.of(camera, camera.lens))
     return float(np.sqrt(np.einsum("...ai,ij,...aj->...", movement, covariance, movement).max()))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import compress
 
 import numpy as np
 from scipy import ndimage, special
@@ -10,6 +11,7 @@ from scipy.optimize import least_squares
 from calibration.board import Board
 from calibration.camera import Camera
 from calibration.cuts import ACROSS, ALONG, STEP_PX, Cuts
+from calibration.extent import WHOLE, Extent
 from calibration.lens import Floats
 from calibration.sampling import Mask, Plane, grid
 from calibration.scale import yard_px
@@ -52,15 +54,17 @@ def line_contrasts(paint: Plane, camera: Camera, board: Board, reach_px: float) 
     return np.ptp(np.median(cuts.profiles.reshape(11, _STATIONS_PER_YARD_LINE, -1), axis=1), axis=1)
 
 
-def measure_marks(paint: Plane, camera: Camera, board: Board, yards_apart: int, reach_px: float) -> Marks:
+def measure_marks(
+    paint: Plane, camera: Camera, board: Board, yards_apart: int, reach_px: float, extent: Extent = WHOLE
+) -> Marks:
     """The middles of the yard lines and the inner edges of the sidelines. In `paint` the lines are bright."""
     # Goal lines, tens and fives may each be printed at a width of their own.
-    marks = _yard_lines(paint, camera, board, range(10, 100, 10), reach_px)
-    for yards in ([0], [100], range(5, 100, 10))[: 3 if yards_apart == 5 else 2]:
-        marks += _yard_lines(paint, camera, board, yards, reach_px)
-    for y_mm, outward in ((0.0, -1), (board.width_mm, 1)):
-        marks += _sideline(paint, camera, board, y_mm, outward, reach_px)
-    return marks
+    kinds = (range(10, 100, 10), [0], [100], range(5, 100, 10))[: 4 if yards_apart == 5 else 3]
+    seen = ([yard for yard in yards if extent.first_yd <= yard <= extent.last_yd] for yards in kinds)
+    marks = [_yard_lines(paint, camera, board, yards, reach_px) for yards in seen if yards]
+    for y_mm, outward in compress(((0.0, -1), (board.width_mm, 1)), extent.sidelines):
+        marks.append(_sideline(paint, camera, board, extent, y_mm, outward, reach_px))
+    return sum(marks[1:], marks[0])
 
 
 def _cut_yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int], reach_px: float) -> Cuts:
@@ -86,9 +90,11 @@ def _yard_lines(paint: Plane, camera: Camera, board: Board, yards: Sequence[int]
     return Marks.along(cuts, offsets_px, _like_the_rest(strength, cuts.shown) & (np.abs(offsets_px) < reach_px))
 
 
-def _sideline(paint: Plane, camera: Camera, board: Board, y_mm: float, outward: int, reach_px: float) -> Marks:
+def _sideline(
+    paint: Plane, camera: Camera, board: Board, extent: Extent, y_mm: float, outward: int, reach_px: float
+) -> Marks:
     # Halfway between the ticks that many covers have at every yard.
-    xs = (np.arange(100)[:, None] + [0.42, 0.58]).ravel() * board.yard_mm
+    xs = (np.arange(extent.first_yd, extent.last_yd)[:, None] + [0.42, 0.58]).ravel() * board.yard_mm
     places_mm = np.column_stack([xs, np.full_like(xs, y_mm)])
     cuts = Cuts.take(paint, camera, places_mm, ACROSS, outward, reach_px + 8, 0.16 * board.yard_mm)
     blur_px = max(yard_px(camera, board) / 22, 0.6)

@@ -17,7 +17,7 @@ from calibration.pose import likely_focal_px
 from calibration.sampling import Mask, Picture, Plane, grid, sample
 
 _BIN_PX = 5
-_NARROWEST, _WIDEST = 0.28, 0.85  # a field's width over its length
+_NARROWEST, WIDEST = 0.28, 0.85  # a field's width over its length
 _SHEARS = np.linspace(-0.2, 0.2, 161)
 
 
@@ -28,23 +28,28 @@ class Outline:
     """Where the goal lines meet the sidelines, in order round the field and starting along a sideline."""
     yards_apart: int
     """Between one printed line and the next."""
+    is_squashed: bool = False
+    """No board has these proportions."""
 
 
 def find_outline(ladder: Ladder, lens: Lens, picture_bgr: Picture, paint: Plane) -> Outline:
     """`paint` is the picture's brightness, negated when the lines are dark."""
-    view = _flat_view(ladder, lens)
-    step = 1 / ladder.spacing_px
-    first, last = _strong_rungs(ladder)
-    low, high = _rung_ends(view, ladder, first, last)
-    view = _unsheared(view, paint, np.arange(first + 0.15, last, 0.37), np.arange(low - 1, high + 1, step))
-    low, high = _rung_ends(view, ladder, first, last)
-
-    columns = np.arange(first + 0.13, last, 0.137)
-    outward = np.arange(-0.05 * (high - low), 0.15 * (high - low), step / 2)
-    bottom, top = (_sideline(view, paint, columns, ys) for ys in (low - outward, high + outward))
+    view, rungs, (low, high) = level_view(ladder, lens, paint)
+    bottom, top = (sideline(view, ladder, paint, rungs, *ends) for ends in ((low, high), (high, low)))
     start, gaps = _goal_lines(view, ladder, picture_bgr, bottom, top)
     corners = [(start, bottom), (start + gaps, bottom), (start + gaps, top), (start, top)]
-    return Outline(view.lens, transform(view.homography, corners), 100 // gaps)
+    is_squashed = not _NARROWEST < (top - bottom) / gaps < WIDEST
+    return Outline(view.lens, transform(view.homography, corners), 100 // gaps, is_squashed)
+
+
+def level_view(ladder: Ladder, lens: Lens, paint: Plane) -> tuple[Camera, tuple[int, int], tuple[float, float]]:
+    """The flat view, its first and last well-marked rungs, and the ys at which they end."""
+    view = _flat_view(ladder, lens)
+    first, last = _strong_rungs(ladder)
+    low, high = _rung_ends(view, ladder, first, last)
+    ys = np.arange(low - 1, high + 1, 1 / ladder.spacing_px)
+    view = _unsheared(view, paint, np.arange(first + 0.15, last, 0.37), ys)
+    return view, (first, last), _rung_ends(view, ladder, first, last)
 
 
 def _flat_view(ladder: Ladder, lens: Lens) -> Camera:
@@ -87,7 +92,7 @@ def _strong_rungs(ladder: Ladder) -> tuple[int, int]:
     return int(longest[0]), int(longest[-1])
 
 
-def _coverage(view: Camera, ladder: Ladder, rungs: Floats, low: float, high: float) -> tuple[np.ndarray, Floats]:
+def coverage(view: Camera, ladder: Ladder, rungs: Floats, low: float, high: float) -> tuple[np.ndarray, Floats]:
     """For each rung and each short stretch of y, whether a line was seen there; and the stretches' bounds."""
     bounds = np.linspace(low, high, int(np.clip((high - low) * ladder.spacing_px / _BIN_PX, 8, 2000)))
     rung_bounds = np.append(rungs - 0.5, rungs[-1] + 0.5)
@@ -97,7 +102,7 @@ def _coverage(view: Camera, ladder: Ladder, rungs: Floats, low: float, high: flo
 
 def _rung_ends(view: Camera, ladder: Ladder, first: int, last: int) -> tuple[float, float]:
     middle = view.locate(ladder.middle_px)[1]
-    seen, bounds = _coverage(view, ladder, np.arange(first, last + 1.0), middle - 20, middle + 20)
+    seen, bounds = coverage(view, ladder, np.arange(first, last + 1.0), middle - 20, middle + 20)
     marked = np.flatnonzero(ndimage.median_filter(seen.mean(axis=0), 3) > 0.45)
     if len(marked) < 12 or bounds[marked[-1]] - bounds[marked[0]] < 2:
         raise FieldNotFound
@@ -116,9 +121,11 @@ def _unsheared(view: Camera, paint: Plane, xs: Floats, ys: Floats) -> Camera:
     return replace(view, homography=view.homography @ [[1, 0, 0], [shear, 1, -shear * xs.mean()], [0, 0, 1]])
 
 
-def _sideline(view: Camera, paint: Plane, xs: Floats, outward_ys: Floats) -> float:
-    """The y of the first edge, going outward, that runs most of the field's length."""
-    px = view.project(grid(xs, outward_ys))
+def sideline(view: Camera, ladder: Ladder, paint: Plane, rungs: tuple[int, int], end: float, other_end: float) -> float:
+    """The y of the first edge, going outward from where the rungs `end`, that runs most of the field's length."""
+    width = abs(end - other_end)
+    outward_ys = end + np.sign(end - other_end) * np.arange(-0.05 * width, 0.15 * width, 0.5 / ladder.spacing_px)
+    px = view.project(grid(np.arange(rungs[0] + 0.13, rungs[1], 0.137), outward_ys))
     slopes = ndimage.gaussian_filter1d(sample(paint, px), 1.5, order=1)
     shown = view.lens.shows(px).mean(axis=0)
     # A sideline is normally painted like the yard lines. Failing that, it is where the ground changes the other way.
@@ -137,12 +144,12 @@ def _sideline(view: Camera, paint: Plane, xs: Floats, outward_ys: Floats) -> flo
 def _goal_lines(view: Camera, ladder: Ladder, picture_bgr: Picture, bottom: float, top: float) -> tuple[int, int]:
     """The rung of one goal line, and how many rungs on the other is."""
     rungs = np.arange(-32.0, 33.0)
-    seen, bounds = _coverage(view, ladder, rungs, bottom, top)
+    seen, bounds = coverage(view, ladder, rungs, bottom, top)
     shown = view.lens.shows(view.project(grid(rungs, bounds[1:])), 2).mean(axis=1)
     presence = np.clip((seen.mean(axis=1) / np.maximum(shown, 0.3) - 0.15) / 0.35, 0, 1)
 
-    gaps = 20 if presence.sum() > 15.5 or top - bottom > 10 * _WIDEST else 10
-    if presence.sum() < 6 or not _NARROWEST < (top - bottom) / gaps < _WIDEST:
+    gaps = 20 if presence.sum() > 15.5 or top - bottom > 10 * WIDEST else 10
+    if presence.sum() < 6 or not _NARROWEST / 2 < (top - bottom) / gaps < 2 * WIDEST:
         raise FieldNotFound
     # End lines can fall in step with the yard lines and goal lines can be faint, so counting is not enough:
     # of the stretches with about the most lines, the field is the one whose ends look most like its middle.

@@ -1,0 +1,61 @@
+"""Pictures that show less than the field, or show it flipped or squashed."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.errors import FieldNotFound
+from calibration.find import calibrate
+from calibration.part import calibrate_part, shifted
+from calibration.result import Calibration
+from skyjudge.demo.clips import SAMPLE_FOLDER
+from tests.support.printed_fields import BOARD
+from vision.video.pictures import read_picture
+
+LANDMARKS = json.loads((SAMPLE_FOLDER / "run" / "truth.json").read_text())["landmarks"]
+
+
+@pytest.fixture(scope="module")
+def table():
+    return read_picture(SAMPLE_FOLDER / "run" / "clip.mp4")
+
+
+@pytest.mark.parametrize(
+    ("left", "top", "right", "bottom", "sidelines"),
+    [(0, 0, 700, 720, (True, True)), (560, 250, 1280, 720, (True, False)), (300, 150, 1000, 600, (False, False))],
+)
+def test_a_part_gives_true_yards_once_one_line_is_named(table, left, top, right, bottom, sidelines):
+    found, extent = calibrate_part(np.ascontiguousarray(table[top:bottom, left:right]))
+    assert extent.sidelines == sidelines
+    marks = [mark for mark in LANDMARKS if mark["side"] == "bottom" and left < mark["px"][0] < right]
+    px = np.array([mark["px"] for mark in marks]) - (left, top)
+    named = shifted(found, 5 * round((marks[0]["yard"] - found.camera.locate(px[0])[0] / 7.5) / 5))
+    assert named.camera.locate(px)[:, 0] / 7.5 == pytest.approx([mark["yard"] for mark in marks], abs=0.15)
+    if sidelines[0]:
+        assert named.camera.locate(px)[:, 1] == pytest.approx(0, abs=1)
+
+
+def test_a_few_lines_are_no_part_of_a_field(table):
+    with pytest.raises(FieldNotFound, match="at least 6 yard lines"):
+        calibrate_part(np.ascontiguousarray(table[:, 520:760]))
+
+
+@pytest.mark.parametrize(("flips", "mirrored"), [((), False), ((1,), True), ((0,), True), ((0, 1), False)])
+def test_the_numbers_show_a_mirror(table, flips, mirrored):
+    picture = np.ascontiguousarray(np.flip(table, flips))
+    found = calibrate(picture)
+    assert Calibration.from_json(found.to_json()).board.mirrored is mirrored
+    assert any("mirrored" in note for note in found.notes) is mirrored
+    assert calibrate_part(np.ascontiguousarray(picture[:, :700]))[0].board.mirrored is mirrored
+
+
+def test_a_cover_with_no_numbers_is_not_taken_for_a_mirror(picture):
+    assert not calibrate(np.ascontiguousarray(picture[:, ::-1]), BOARD).board.mirrored
+
+
+@pytest.mark.parametrize("size", [(640, 720), (1280, 320)])
+def test_a_squashed_picture_is_refused_as_such(table, size):
+    with pytest.raises(FieldNotFound, match="squashed"):
+        calibrate(cv2.resize(table, size, interpolation=cv2.INTER_AREA))
