@@ -1,0 +1,60 @@
+"""A board's rough size from the size of the bases on it, where nobody has measured it."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+
+from adjudicator.snapshot import Status
+from calibration.board import Board
+from calibration.find import calibrate
+from calibration.presets import ASSUMED_620, LONGEST_MM, PRESETS, SHORTEST_MM
+from skyjudge.analysis.tracking import Tracking
+from vision.video.frame import Frame
+
+USUAL_BASE_MM = math.sqrt(26 * 15)
+"""The side of a square with a typical base's length times its width."""
+SCALE_ERROR = 0.15
+"""Bases come about that much smaller and larger."""
+_ENOUGH_BASES, _NEARLY_ALL = 8, 18
+_MOST_REFINEMENTS, _SETTLED = 3, 0.04
+
+
+@dataclass(frozen=True)
+class _Reading:
+    board: Board
+    bases: int
+    stretch: float
+    """By how much the board would have to grow for its bases to be of the usual size."""
+
+
+def board_by_its_bases(frame: Frame) -> Board | None:
+    """The 620, unless the bases show that it is not one. None if too few are seen. Raises FieldNotFound.
+
+    The networks only know bases of about the true size, so each common board is tried until the men are found.
+    """
+    best = _read(frame, ASSUMED_620.length_mm)
+    for preset in PRESETS.values():
+        if best.bases < _NEARLY_ALL and preset.board != ASSUMED_620:
+            best = max(best, _read(frame, preset.board.length_mm), key=lambda reading: reading.bases)
+    if best.bases < _ENOUGH_BASES:
+        return None
+    for _ in range(_MOST_REFINEMENTS):
+        if abs(best.stretch - 1) > _SETTLED:
+            refined = _read(frame, best.board.length_mm * best.stretch)
+            best = refined if refined.bases >= _ENOUGH_BASES else best
+    length_mm = best.board.length_mm * best.stretch
+    return ASSUMED_620 if abs(ASSUMED_620.length_mm / length_mm - 1) <= SCALE_ERROR else _board_of(length_mm)
+
+
+def _read(frame: Frame, length_mm: float) -> _Reading:
+    board = _board_of(length_mm)
+    men = Tracking(calibrate(frame.picture, board), frame.picture).update(frame).players
+    plain = [man for man in men if man.status is Status.MEASURED and not man.fallen]
+    sides_mm = [math.sqrt(man.length_mm * man.width_mm) for man in plain]
+    return _Reading(board, len(plain), USUAL_BASE_MM / median(sides_mm) if plain else 1)
+
+
+def _board_of(length_mm: float) -> Board:
+    """Its width is only a first guess, which calibration measures."""
+    length_mm = round(min(max(length_mm, SHORTEST_MM), LONGEST_MM), -1)
+    return Board(length_mm, round(length_mm * ASSUMED_620.width_mm / ASSUMED_620.length_mm), scale_error=SCALE_ERROR)
