@@ -8,8 +8,8 @@ LEFT_OUT_WHEELS = ("dask", "distributed", "numba")
 """With all that only they need. They serve `review` on many cores, `simulate` and `train`."""
 LEFT_OUT_OF_PYTHON = ("tk", "ld_impl_linux-64", "zstd")
 LEFT_OUT_FILES = (
-    *("include", "libs", "share", "man", "Scripts", "Tools", "Library/include", "Library/lib", "compiler_compat"),
-    *("**/*.pdb", "**/*.a", "**/__pycache__", "lib/libpython*.so*", "lib/terminfo", "lib/python*/config-*"),
+    *("lib/terminfo", "include", "libs", "share", "man", "Scripts", "Tools", "Library/include", "Library/lib"),
+    *("**/*.pdb", "**/*.a", "**/__pycache__", "lib/libpython*.so*", "lib/python*/config-*"),
     *("**/idlelib", "**/ensurepip", "**/tkinter", "**/turtledemo", "**/_tkinter.*", "Lib/test", "lib/python*/test"),
     *("**/site-packages/bin", "**/scipy/**/tests", "**/shapely/tests", "**/cv2/data/*.xml", "**/cv2/*ffmpeg*.dll"),
     *("**/onnxruntime/transformers", "**/onnxruntime/capi/libonnxruntime.*", "**/vision/models/*.npz"),

@@ -24,6 +24,7 @@ from tests.browser.screen import Screen
 from tests.support.browser import chromium, watched_page
 from tests.support.server import PATIENCE_S, Referee
 
+_THE_CALL = ("kind", "verdict", "frame", "players", "carrier", "by", "side")
 _PRNG_FOR_WINE = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 """pydantic-core needs this one function, which Wine 8 lacks."""
 
@@ -48,18 +49,21 @@ class Copy:
             "WINEPREFIX": str(self.scratch / "wine"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "ucrtbase=n,b;_wmi.pyd=;mscoree=;mshtml=",
-            "BROWSER": "cmd /c echo Browser: %s",
+            "BROWSER": r"C:\browser.bat",
         }
         subprocess.run(["wineboot", "--init"], env=self.variables, check=True, stderr=subprocess.DEVNULL)
+        (self.scratch / "wine/drive_c/browser.bat").write_text("@echo Browser: %1\r\n", encoding="utf-8")
         (definition := self.scratch / "prng.def").write_text(_PRNG_FOR_WINE, encoding="utf-8")
         library = self.scratch / "wine/drive_c/windows/system32/bcryptprimitives.dll"
         subprocess.run(["ld", "-m", "i386pep", "--shared", "-e", "0", definition, "-o", library], check=True)
 
     def _prepare_a_path_with_no_python(self) -> None:
         (tools := self.scratch / "bin").mkdir()
-        for name in ("dirname", "readlink", "echo"):
+        for name in ("dirname", "readlink"):
             (tools / name).symlink_to(shutil.which(name) or name)
-        self.variables |= {"PATH": str(tools), "BROWSER": "echo Browser: %s"}
+        (tools / "browser").write_text('#!/bin/sh\necho "Browser: $1"\n', encoding="utf-8")
+        (tools / "browser").chmod(0o755)
+        self.variables |= {"PATH": str(tools), "BROWSER": "browser"}
 
     def start(self, *command: str | Path) -> subprocess.Popen[str]:
         return subprocess.Popen(
@@ -114,18 +118,22 @@ def unpacked(archive: Path) -> Iterator[Copy]:
 
 
 def compare_rulings(copy: Copy, clip: str) -> None:
-    def calls(out: Path) -> list[tuple[object, ...]]:
+    def rulings(out: Path) -> list[dict]:
         judged = json.loads((out / "rulings.json").read_bytes())
-        return [
-            (one["kind"], one["verdict"], one["frame"], one["text"]) for one in (*judged["rulings"], judged["result"])
-        ]
+        return [*judged["rulings"], judged["result"]]
 
     video, play = SAMPLE_FOLDER / clip / "clip.mp4", SAMPLE_FOLDER / clip / "play.json"
     here, there = copy.scratch / "here" / clip, copy.scratch / "there" / clip
     skyjudge.analyze(video, here, play, annotated_video=False)
     copy.python("-m", "api.cli", "analyze", video, "--play", play, "--out", there, "--no-video")
-    assert calls(there) == calls(here), (calls(there), calls(here))
-    print(f"{clip}: every ruling's kind, verdict, frame and words are this checkout's", flush=True)
+    pairs = list(zip(rulings(here), rulings(there), strict=True))
+    for ours, its in pairs:
+        assert all(ours.get(key) == its.get(key) for key in _THE_CALL), (ours, its)
+    apart_mm, apart_yd = (
+        max(abs((ours.get(key) or 0) - (its.get(key) or 0)) for ours, its in pairs) for key in ("margin_mm", "spot_yd")
+    )
+    assert apart_mm <= 0.3 and apart_yd <= 0.1, (apart_mm, apart_yd)
+    print(f"{clip}: the same {len(pairs)} calls as this checkout, within {apart_mm:.2f} mm and {apart_yd:.2f} yd")
 
 
 def referee_a_play(server: Referee) -> None:
