@@ -1,4 +1,4 @@
-"""What one server will take. docs/api.md states these figures."""
+"""What one server will take. docs/server.md states these figures."""
 
 from dataclasses import dataclass
 

@@ -71,3 +71,14 @@ def test_the_checklist_follows_the_table_and_the_check_measures_its_live_picture
         expect(page.locator("#accuracy")).to_contain_text("Passed. On this table 6 known gaps")
         press(page, "Check the computer")
         expect(page.locator("#computer")).to_contain_text("sample play is tracked at")
+
+
+def test_safari_15s_gaps_are_filled_and_an_older_browser_is_told(page, serve):
+    page.add_init_script(
+        "delete AbortSignal.timeout; delete CanvasRenderingContext2D.prototype.roundRect;"
+        "delete HTMLElement.prototype.inert"
+    )
+    page.goto(f"{serve().url}/first-run")
+    expect(page.get_by_label("Choose the camera: to do")).to_be_visible()
+    page.evaluate("document.createElement('canvas').getContext('2d').roundRect(0, 0, 9, 9, 2)")
+    expect(page.get_by_text("This browser is too old")).to_be_visible()

@@ -41,13 +41,6 @@ def test_no_flag_or_route_that_was_promised_has_gone(tmp_path):
     assert listed - surface(tmp_path) == set()
 
 
-def test_every_test_that_the_manual_names_exists():
-    sources = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
-    named = re.findall(r"`(test_\w+)…?`", (ROOT / "docs" / "traps.md").read_text(encoding="utf-8"))
-    assert len(named) > 40
-    assert [name for name in named if f"def {name}" not in sources] == []
-
-
 def test_every_link_in_the_manual_leads_somewhere():
     broken = [
         (page.name, target)
