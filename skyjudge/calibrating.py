@@ -8,15 +8,25 @@ import numpy as np
 
 from calibration.board import Board
 from calibration.checkerboard import calibrate_lens
-from calibration.errors import FieldNotFound
+from calibration.errors import FieldNotFound, Squashed
+from calibration.extent import WHOLE, Extent
 from calibration.find import calibrate, calibrate_from_corners
 from calibration.lens import LensProfile
+from calibration.part import calibrate_part
 from calibration.result import Calibration
 from vision.video.file import VideoFile
 from vision.video.frame import Frame
 
 _VIEWS_PER_VIDEO = 30
 _TRIED_AT_S = (0.0, 0.5, 1.5, 4.0, 10.0, 30.0)
+
+
+@dataclass(frozen=True)
+class FoundField:
+    calibration: Calibration
+    extent: Extent
+    frame: Frame
+    """The one that it was found in."""
 
 
 @dataclass(frozen=True)
@@ -31,18 +41,38 @@ class SetUp:
     def find_in(self, video: VideoFile) -> tuple[Calibration, Frame]:
         """The calibration, and the frame that it was made from: a hand may hide the field in the first."""
         refusal = FieldNotFound("No frame could be read.")
-        for frame in video.pick({video.index_at(time_s) for time_s in _TRIED_AT_S}):
+        for frame in _tried_frames(video):
             try:
                 return self.calibrate(frame.picture), frame
             except FieldNotFound as error:
                 refusal = error
         raise FieldNotFound(f"{video.path}: {refusal}")
 
+    def find_any_part_in(self, video: VideoFile) -> FoundField:
+        """The whole field where a frame shows it, and otherwise as much as that frame does."""
+        refusal = FieldNotFound("No frame could be read.")
+        for frame in _tried_frames(video):
+            try:
+                return FoundField(self.calibrate(frame.picture), WHOLE, frame)
+            except Squashed:
+                raise
+            except FieldNotFound:
+                pass
+            try:
+                return FoundField(*calibrate_part(frame.picture, self.board), frame)
+            except FieldNotFound as error:
+                refusal = error
+        raise refusal
+
     def calibrate(self, picture: np.ndarray) -> Calibration:
         board, height_mm, lens = self.board, self.camera_height_mm, self.lens
         if self.corners_px is None:
             return calibrate(picture, board, camera_height_mm=height_mm, lens=lens)
         return calibrate_from_corners(picture, self.corners_px, board, camera_height_mm=height_mm, lens=lens)
+
+
+def _tried_frames(video: VideoFile) -> Iterator[Frame]:
+    return video.pick({video.index_at(time_s) for time_s in _TRIED_AT_S})
 
 
 def measure_lens(paths: Sequence[Path], inner_corners: tuple[int, int]) -> LensProfile:

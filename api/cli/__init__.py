@@ -14,6 +14,7 @@ from api.cli.check import check
 from api.cli.doctor import doctor
 from api.cli.judge import judge
 from api.cli.review import review
+from api.cli.score import score
 from api.cli.serve import serve
 from api.cli.simulate import simulate
 from api.cli.train import train
@@ -38,7 +39,7 @@ def skyjudge(
 
 
 # In the order of `skyjudge --help`.
-for command in (serve, analyze, judge, review, calibrate, check, doctor, backup, restore, simulate, train):
+for command in (serve, analyze, judge, review, score, calibrate, check, doctor, backup, restore, simulate, train):
     app.command()(command)
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from adjudicator.ruling import Judgement, Verdict
 from skyjudge.analysis.evidence import ACCURACY_NOTE
-from skyjudge.analysis.judged import calls_of, margin_of, title_of, verdict_of
+from skyjudge.analysis.judged import calls_of, margin_of, title_of, verdict_of, words_of
 
 _STYLES = {Verdict.YES: "bold", Verdict.NO: "dim", Verdict.TOO_CLOSE: "bold yellow"}
 
@@ -19,7 +19,7 @@ def print_summary(judgement: Judgement, out: Path) -> None:
         heading = ": ".join(filter(None, [title_of(call), verdict_of(call)]))
         details = ", ".join(filter(None, [f"frame {call.frame}", margin_of(call)]))
         console.print(Text.assemble((heading, _STYLES[call.verdict]), (f" ({details})", "dim")))
-        console.print(Padding(Text(call.text), (0, 0, 0, 4), expand=False))
+        console.print(Padding(Text(words_of(call)), (0, 0, 0, 4), expand=False))
     console.print()
     for need in judgement.needs:
         console.print(Text.assemble(("Needed: ", "bold yellow"), need))

@@ -27,6 +27,7 @@ from api.http.routes import (
     socket,
     tables,
     tournament,
+    videos,
 )
 from api.http.writes import Writes
 from skyjudge.hall.watching import Hall
@@ -62,6 +63,7 @@ def create_app(
     app.state.clients = set()
     for routes in (game, play, plays, setup, pairing, settings, backup, checks, socket, tables, pages):
         app.include_router(routes.router)
+    app.include_router(videos.router)
     app.include_router(tournament.router)
     app.include_router(hall_tables.router)
     review.add_review(app, table, review_folder)

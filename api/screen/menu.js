@@ -41,6 +41,7 @@ export function openMenu() {
         h("a.button", { href: "/settings" }, "Settings"),
       ],
       button("Keys and marks", openHelp, { icon: "keys" }),
+      link.mayAct && page("Judge a video", "/judge"),
       page("Scoreboard", "/scoreboard"),
       page("Streaming overlay", "/overlay"),
       page("Tournament", "/tournament"),

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from adjudicator.snapshot import Snapshot
+from adjudicator.wording import in_inches
 from skyjudge.analysis.canvas import INK, PANEL, SOFT, Colour, blank, text_width, wrap, write
-from skyjudge.analysis.judged import Call, JudgedPlay, margin_of, title_of, verdict_of
+from skyjudge.analysis.judged import Call, JudgedPlay, margin_of, title_of, verdict_of, words_of
 from skyjudge.analysis.overlay import colour_of, whole_view
 from vision.video.frame import Frame
 from vision.video.writer import VideoWriter
@@ -31,18 +32,19 @@ def annotate(judged: JudgedPlay, snapshots: Iterable[Snapshot], path: Path) -> I
             yield frame.index
 
 
-def annotated_picture(judged: JudgedPlay, frame: Frame, snapshot: Snapshot | None) -> np.ndarray:
+def annotated_picture(judged: JudgedPlay, frame: Frame, snapshot: Snapshot | None, inches: bool = False) -> np.ndarray:
     calls = _calls_to_show(judged, frame)
-    return captioned(whole_view(judged, frame, snapshot, calls, LONG_SIDE_PX), calls, _clock(frame, snapshot))
+    return captioned(whole_view(judged, frame, snapshot, calls, LONG_SIDE_PX), calls, _clock(frame, snapshot), inches)
 
 
-def captioned(picture: np.ndarray, calls: list[Call], corner: str) -> np.ndarray:
+def captioned(picture: np.ndarray, calls: list[Call], corner: str, inches: bool = False) -> np.ndarray:
     """The picture over a bar that reads out the last of the calls."""
     width = picture.shape[1]
     if calls:
         call = calls[-1]
         details = [verdict_of(call), margin_of(call), f"and {len(calls) - 1} more" if len(calls) > 1 else ""]
-        bar = _bar(width, title_of(call), "  ·  ".join(filter(None, details)), call.text, colour_of(call)).copy()
+        lines = "  ·  ".join(filter(None, details)), words_of(call)
+        bar = _bar(width, title_of(call), *(map(in_inches, lines) if inches else lines), colour_of(call)).copy()
     else:
         bar = blank(width, _CAPTION_PX, PANEL)
     if width >= LONG_SIDE_PX * 0.7 or not calls:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from skyjudge.analysis.canvas import INK, PANEL, SOFT, blank, text_width, wrap, write
-from skyjudge.analysis.judged import Call, JudgedPlay, margin_of, men_of, title_of, verdict_of
+from skyjudge.analysis.judged import Call, JudgedPlay, margin_of, men_of, title_of, verdict_of, words_of
 from skyjudge.analysis.overlay import close_view, colour_of, whole_view
 from vision.video.frame import Frame
 
@@ -45,7 +45,7 @@ def _write_header(page: np.ndarray, call: Call, frame: Frame) -> None:
     write(page, "  ·  ".join(filter(None, [verdict_of(call), margin_of(call)])), (end + 26, 56), 28, INK, 500)
     source = f"{call.rule}  ·  Frame {frame.index}  ·  {frame.time_s:.3f} s"
     write(page, source, (_WIDTH - _MARGIN - text_width(source, 18), 52), 18, SOFT)
-    for row, line in enumerate(wrap(call.text, _WIDTH - 70, 22)[:3]):
+    for row, line in enumerate(wrap(words_of(call), _WIDTH - 70, 22)[:3]):
         write(page, line, (34, 98 + 28 * row), 22, INK)
 
 

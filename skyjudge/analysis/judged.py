@@ -17,7 +17,12 @@ CalibrationAt = Callable[[int], Calibration]
 Call = Ruling | Result
 
 VERDICT_WORDS = {Verdict.YES: "yes", Verdict.NO: "no", Verdict.TOO_CLOSE: "too close to call"}
+_TOUCH_WORDS = VERDICT_WORDS | {Verdict.YES: "they touched", Verdict.NO: "no touch"}
 _TITLES = {Kind.LOS_CROSSING: "LOS crossing", Kind.QB_SNEAK: "QB sneak"}
+
+
+class Plotted(Ruling):
+    """Not a call of the camera's: the carrier and a man whom the referee asked about."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class JudgedPlay:
     calibration: Calibration | CalibrationAt | None
     play: Play
     judgement: Judgement
+    shows_lines: bool = True
+    """False where the line of scrimmage is not known."""
 
     def calibration_at(self, frame: int) -> Calibration | None:
         return self.calibration(frame) if callable(self.calibration) else self.calibration
@@ -73,14 +80,23 @@ def men_of(call: Call) -> tuple[int, ...]:
 
 
 def title_of(call: Call) -> str:
+    if isinstance(call, Plotted):
+        return "Plotted"
     return _TITLES.get(call.kind, call.kind.replace("_", " ").capitalize())
 
 
 def verdict_of(call: Call) -> str:
     """In words. Empty where the title says it all."""
+    if isinstance(call, Plotted):
+        return _TOUCH_WORDS[call.verdict]
     if isinstance(call, Ruling) and call.flag:
         return "for the referee"
     return "" if call.kind is Kind.NO_CALL else VERDICT_WORDS[call.verdict]
+
+
+def words_of(call: Call) -> str:
+    """The reason first, and then the call. The text of a close call has its reason in it already."""
+    return call.text if not call.why or (call.reason and call.reason in call.text) else f"{call.why} {call.text}"
 
 
 def margin_of(call: Call) -> str:

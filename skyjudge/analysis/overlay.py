@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+import shapely
 
 from adjudicator.geometry import along_axis, outlines, pose_of, quarter_turn
 from adjudicator.play import Call as PlayCall
-from adjudicator.ruling import Kind, Point, Verdict
+from adjudicator.ruling import Deflection, Kind, Point, Verdict
 from adjudicator.snapshot import Player, Snapshot, Status, Team
 from adjudicator.timeline import find_player
 from skyjudge.analysis.canvas import AMBER, BLUE, GREEN, ICE, INK, NIGHT, RED, SOFT, YELLOW, Canvas, Colour
@@ -68,6 +69,8 @@ def close_view(
         if snapshot is not None:
             _draw_bases(canvas, snapshot.players, width=1)
             _draw_bases(canvas, _men_in(snapshot, call), width=2)
+            if call.deflection and frame.index >= call.frame:
+                _draw_deflection(canvas, snapshot, call.deflection)
         if call.point_mm is not None and frame.index == call.frame:
             canvas.ring(call.point_mm, 3.5, colour_of(call), DECK_MM)
     return picture
@@ -93,7 +96,7 @@ def _across(judged: JudgedPlay, x_mm: float) -> np.ndarray:
 
 def _draw_lines(canvas: Canvas, judged: JudgedPlay, tagged: bool) -> None:
     play = judged.play
-    if play.call in (PlayCall.KICKOFF, PlayCall.ONSIDE):
+    if play.call in (PlayCall.KICKOFF, PlayCall.ONSIDE) or not judged.shows_lines:
         return
     yard_mm = play.direction.sign * play.board.yard_mm
     line, zone_edge = _across(judged, play.los_mm), _across(judged, play.los_mm + yard_mm)
@@ -137,6 +140,14 @@ def _draw_arrowheads(canvas: Canvas, poses: np.ndarray, colour: Colour, solid: b
         canvas.fill(heads, colour, DECK_MM)
     else:
         canvas.lines(heads, colour, 1, DECK_MM)
+
+
+def _draw_deflection(canvas: Canvas, snapshot: Snapshot, deflection: Deflection) -> None:
+    """A dashed base, where his was heading."""
+    if man := find_player(snapshot, deflection.player):
+        (ghost,) = outlines(np.array([[*deflection.heading_for_mm, *pose_of(man)[2:]]]))
+        dashes = shapely.line_interpolate_point(shapely.LinearRing(ghost), np.linspace(0, 1, 48), normalized=True)
+        canvas.lines(shapely.get_coordinates(dashes).reshape(-1, 2, 2), YELLOW, 2, DECK_MM)
 
 
 def _draw_rings(canvas: Canvas, judged: JudgedPlay, snapshot: Snapshot, calls: Sequence[Call]) -> None:

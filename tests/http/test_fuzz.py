@@ -10,6 +10,7 @@ from hypothesis_jsonschema import from_schema
 
 from api.http.limits import Limits
 from calibration.errors import SkyjudgeError
+from skyjudge.calls.disputed import Exporter
 from skyjudge.live.camera.setup import FieldSetup
 from skyjudge.live.play.exports import Exports
 from tests.support.live_table import run_the_play, table_at_the_set
@@ -34,7 +35,7 @@ def server(tmp_path_factory):
             patch.setattr("skyjudge.live.camera.table_camera.LiveSource", refuse)
             patch.setattr("skyjudge.hall.member.Member.join", refuse)
             # These take seconds each, and have tests of their own.
-            patch.setattr(Exports, "_dispute", refuse)
+            patch.setattr(Exporter, "write", refuse)
             patch.setattr(Exports, "video", refuse)
             patch.setattr(FieldSetup, "calibrate", refuse)
             patch.setattr("api.http.routes.checks.check_speed", refuse)
@@ -73,7 +74,7 @@ def bodies(operation, components):
 
 def fuzz(server, method, path, operation, components, examples):
     parameters = [one for one in operation.get("parameters", []) if one["in"] != "header"]
-    values = {one["name"]: from_schema(one["schema"]) | PARAMETERS for one in parameters}
+    values = {one["name"]: from_schema(inlined(one["schema"], components)) | PARAMETERS for one in parameters}
     required = {one["name"]: values.pop(one["name"]) for one in parameters if one["required"]}
     if "play_id" in required:
         required["play_id"] = st.sampled_from([1, 1, 1, 1, 2, 0, 2**70, "x"])

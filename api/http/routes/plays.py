@@ -1,6 +1,5 @@
 """Stored plays: replay, measuring, corrections and exports."""
 
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -8,9 +7,11 @@ from fastapi.responses import FileResponse
 
 from adjudicator.judge import GapSample
 from adjudicator.ruling import Judgement
-from api.http.dependencies import LARGEST, FrameIndex, GameId, PlayId, Referee, RequestId, TableDep
+from api.http.dependencies import LARGEST, FrameIndex, GameId, PlayId, RequestId, TableDep
+from api.http.routes.disputes import add_dispute_routes
 from api.http.routes.setup import Jpeg
 from skyjudge.analysis.taps import DECK_MM
+from skyjudge.calls.disputed import Disputed
 from skyjudge.live.entries import Correction, Labels
 from skyjudge.live.play.labels import save_labels
 from skyjudge.live.publish.presenting import frame_view, geometry_of, measure
@@ -21,7 +22,6 @@ router = APIRouter(prefix="/api/plays", tags=["stored plays"])
 
 Player = Annotated[int, Query(ge=0, le=LARGEST)]
 Pixel = Annotated[float, Query(ge=-1, le=20_000)]
-DisputedFrame = Annotated[int | None, Query(ge=0, le=LARGEST, description="Left out: the deciding frame.")]
 
 
 @router.get("")
@@ -98,17 +98,8 @@ def read_video(table: TableDep, play_id: PlayId) -> FileResponse:
     return FileResponse(table.exports.video(play_id), media_type="video/mp4")
 
 
-@router.get("/{play_id}/clip", response_class=FileResponse, dependencies=[Referee])
-def export_clip(table: TableDep, play_id: PlayId, frame: DisputedFrame = None) -> FileResponse:
-    """A clip of the disputed moment. The play's video is then among the last to be pruned."""
-    return _download(table.exports.clip(play_id, frame), play_id)
+def _disputed(table: TableDep, play_id: PlayId) -> Disputed:
+    return table.exports.disputed(play_id)
 
 
-@router.get("/{play_id}/sheet", response_class=FileResponse, dependencies=[Referee])
-def export_sheet(table: TableDep, play_id: PlayId, frame: DisputedFrame = None) -> FileResponse:
-    """One page on the disputed moment. The play's video is then among the last to be pruned."""
-    return _download(table.exports.sheet(play_id, frame), play_id)
-
-
-def _download(path: Path, play_id: int) -> FileResponse:
-    return FileResponse(path, filename=f"dispute-play-{play_id}{path.suffix}")
+add_dispute_routes(router, "/{play_id}", _disputed)

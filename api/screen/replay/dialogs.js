@@ -1,10 +1,10 @@
-// The replay's dialogs: correcting a man, exporting, and another league's view.
+// The replay's dialogs: correcting a man, and another league's view.
 
 import { button, choice, note, selectField } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h, show } from "../parts/dom.js";
-import { download, get } from "../parts/http.js";
-import { reporting, toast } from "../parts/toast.js";
+import { get } from "../parts/http.js";
+import { reporting } from "../parts/toast.js";
 import { capital, VERDICTS } from "../parts/words.js";
 
 /** `on` has `correct(correction)`, which is left out for a spectator, and `plotGap(man)`. */
@@ -38,23 +38,6 @@ export function chooseMan(stored, men, choose) {
   openDialog(
     "Which man?",
     men.map((man) => choice(() => choose(man), capital(stored.nameOf(man.id)))),
-  );
-}
-
-export function openExports(stored, frame) {
-  const save = (route, extension) => async () => {
-    closeDialog();
-    toast("info", "Making the file. It will be among this browser's downloads.");
-    await download(`${stored.path}/${route}?frame=${frame}`, `play-${stored.detail.id}.${extension}`);
-  };
-  openDialog(
-    "Export this dispute",
-    h("p.soft", `Both are made around frame ${frame}.`),
-    h(
-      ".offers",
-      button("Video clip", save("clip", "mp4"), { icon: "play" }),
-      button("One-page sheet", save("sheet", "html"), { icon: "download" }),
-    ),
   );
 }
 

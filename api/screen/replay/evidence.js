@@ -3,33 +3,59 @@
 import { badge, choice } from "../parts/controls.js";
 import { h } from "../parts/dom.js";
 import { KICKOFFS } from "../parts/phases.js";
-import { titleOf, VERDICTS, withError, yardLine } from "../parts/words.js";
+import { inUnits } from "../parts/units.js";
+import { decimal, millimetres, titleOf, VERDICTS, withError, yardLine } from "../parts/words.js";
+import { outlineOf } from "../picture/bases.js";
 import { drawBall, drawBase, drawLines, drawRings, RINGS } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
 
-const MEASUREMENT = { tone: "info", words: "Measured" };
+const TOUCHES = {
+  yes: { tone: "info", words: "Touched" },
+  no: { tone: "plain", words: "No touch" },
+  too_close: VERDICTS.too_close,
+};
+const DEFLECTION_FRAMES = 6;
 
-export function callCard(call) {
+/** The reason comes first, in words, and the numbers last. */
+export function callCard(call, stored) {
+  const isPlotted = call.kind === "closest_approach";
   const { tone, words } = call.flag
     ? { tone: "doubt", words: "Flagged for you" }
-    : (VERDICTS[call.verdict] ?? MEASUREMENT);
-  const spot = (yards) => yards != null && (yardLine(yards) > 0 ? `the ${yardLine(yards)}` : "the end zone");
+    : (isPlotted ? TOUCHES : VERDICTS)[call.verdict];
+  const { deflection } = call;
   const facts = [
+    ["Off his line by", deflection && millimetres(deflection.size_mm)],
     ["Margin", call.margin_mm != null && call.error_mm != null && withError(call.margin_mm, call.error_mm)],
-    ["Spot", spot(call.spot_yd)],
-    ["At the touch", call.by != null && spot(call.contact_spot_yd)],
+    ["Gain", call.gain_yd != null && `${decimal(call.gain_yd, 1)} yards`],
+    ["At the touch", call.by != null && call.contact_spot_yd != null && spotInWords(call.contact_spot_yd, stored)],
   ];
   return h(
     `section.call.${tone}`,
     { "aria-label": "The call" },
-    call.rule && h("p.eyebrow", `Rule: ${call.rule}`),
     h(".row", h("h2.grow", titleOf(call.kind)), badge(tone, words)),
-    h("p", call.text),
+    call.why && h("p.why", inUnits(call.why)),
+    h("p", inUnits(call.why && call.reason ? call.text.replace(`: ${call.reason}.`, ".") : call.text)),
     h(
       "dl",
-      facts.filter(([, value]) => value).map(([term, value]) => h("div", h("dt.eyebrow", term), h("dd", value))),
+      facts
+        .filter(([, value]) => value)
+        .map(([term, value]) => h("div", h("dt.eyebrow", term), h("dd", inUnits(value)))),
     ),
+    call.rule && h("p.small.soft", `Rule: ${call.rule}`),
   );
+}
+
+function spotInWords(spotYd, { detail: { play } }) {
+  const yards = yardLine(spotYd);
+  if (yards === 50) return "the 50";
+  const place = yards > 0 ? yards : "end zone";
+  if (KICKOFFS.includes(play.call)) return `the ${place}`;
+  return `the ${spotYd < 50 === (play.direction === "right") ? "offense" : "defense"}'s ${place}`;
+}
+
+/** For a play that no defender ended: the one who came nearest. */
+export function nearestRow({ players, why }, stored, choose) {
+  return choice(choose, h("span", h("b", `Nearest: ${stored.nameOf(players[1])}. `), inUnits(why)));
 }
 
 export function callRow(call, choose) {
@@ -45,7 +71,7 @@ export function callRow(call, choose) {
 export function drawEvidence(pen, stored, call, frame, gaps) {
   const { play } = stored.detail;
   const { yardMm } = pen.projection;
-  if (play && !KICKOFFS.includes(play.call)) {
+  if (play && stored.detail.shows_lines !== false && !KICKOFFS.includes(play.call)) {
     const gainYd = play.los_yd + play.to_go_yd * (play.direction === "right" ? 1 : -1);
     drawLines(pen, { losMm: play.los_yd * yardMm, gainMm: gainYd * yardMm });
   }
@@ -60,7 +86,22 @@ export function drawEvidence(pen, stored, call, frame, gaps) {
     });
   for (const { man, ink } of ringed) drawBase(pen, man, ink, 2.5);
   drawRings(pen, ringed);
+  if (call?.deflection && frame >= call.frame && frame <= call.frame + DEFLECTION_FRAMES)
+    drawDeflection(pen, call.deflection, men);
   for (const { ball_mm: ballMm } of [play ?? {}, ...(play?.stops ?? [])]) if (ballMm) drawBall(pen, ballMm);
   const pointMm = gaps.find((gap) => gap.frame === frame)?.point_mm ?? (call?.frame === frame && call.point_mm);
   if (pointMm) pen.crosshair(pen.at(pointMm), INKS.plain, { inner: 9, outer: 22 });
+}
+
+/** A dashed base where the man was heading, beside his own. */
+function drawDeflection(pen, { player, heading_for_mm: [xMm, yMm] }, men) {
+  const man = men.find(({ id }) => id === player);
+  if (!man) return;
+  const ghost = outlineOf({ ...man, x_mm: xMm, y_mm: yMm }).map((point) => pen.at(point));
+  pen.stroke(ghost, INKS.good, { width: 2, closed: true, dash: [5, 6] });
+  pen.tag([8, pen.stage.canvas.clientHeight - 8], "DASHED: WHERE HE WAS HEADING", INKS.good, {
+    away: [1, -1],
+    size: 13,
+    solid: false,
+  });
 }

@@ -9,8 +9,10 @@ const FRAMES_KEPT = 120;
  */
 export class Film {
   onChange = () => {};
+  /** Fetches whatever else a frame needs before it is shown. */
+  prepare = async (_frame) => {};
   wanted = 0;
-  /** `{frame, bitmap}`. Marks are drawn for this frame, never for the one that is still on its way. */
+  /** @type {{frame: number, bitmap: ImageBitmap} | null} Marks are drawn for it, never for one still on its way. */
   shown = null;
   playing = false;
   speed = 0.25;
@@ -72,7 +74,8 @@ export class Film {
     try {
       while (this.shown?.frame !== this.wanted) {
         const frame = this.wanted;
-        const bitmap = await createImageBitmap(await this.#jpeg(frame));
+        const [jpeg] = await Promise.all([this.#jpeg(frame), this.prepare(frame)]);
+        const bitmap = await createImageBitmap(jpeg);
         const earlier = this.shown;
         this.shown = { frame, bitmap };
         this.onChange();

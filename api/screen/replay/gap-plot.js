@@ -1,6 +1,7 @@
 // The gap between two bases against time, with its error band, and the part of the base that is nearest.
 
 import { h, svg } from "../parts/dom.js";
+import { inUnits } from "../parts/units.js";
 import { withError } from "../parts/words.js";
 
 const [WIDTH, HEIGHT] = [340, 150];
@@ -17,7 +18,7 @@ const PARTS = {
 };
 
 /** `gaps` are the server's samples. The plot spans the moments around `deciding`, or around `shown` once that is far off. */
-export function gapFigure(gaps, { deciding, shown, seek }) {
+export function gapFigure(gaps, { deciding, shown, seek, mirrored }) {
   const nearest = (key, value) =>
     gaps.reduce((best, gap) => (Math.abs(gap[key] - value) < Math.abs(best[key] - value) ? gap : best));
   const [origin, now] = [nearest("frame", deciding), nearest("frame", shown)];
@@ -40,15 +41,16 @@ export function gapFigure(gaps, { deciding, shown, seek }) {
   );
   return h(
     "figure.gap",
-    h("figcaption", now.frame === shown ? reading(now) : "One of the two is not seen in this frame."),
+    h("figcaption", now.frame === shown ? reading(now, mirrored) : "One of the two is not seen in this frame."),
     plot,
   );
 }
 
-function reading({ gap_mm: gapMm, error_mm: errorMm, side }) {
+function reading({ gap_mm: gapMm, error_mm: errorMm, side: asPictured }, mirrored) {
+  const side = (mirrored && { left: "right", right: "left" }[asPictured]) || asPictured;
   const parts = Object.entries(PARTS).map(([part, d]) => svg(`path.${part === side ? "touched" : "untouched"}`, { d }));
   return [
-    h(".grow", h("p.eyebrow", "Gap between the bases"), h("b.reading", withError(gapMm, errorMm))),
+    h(".grow", h("p.eyebrow", "Gap between the bases"), h("b.reading", inUnits(withError(gapMm, errorMm)))),
     h(".part", h("p.eyebrow", "Nearest"), h("b", side === "left" || side === "right" ? `${side} side` : side)),
     svg(
       "svg.base",

@@ -1,5 +1,6 @@
 import { get } from "../parts/http.js";
 import { reporting } from "../parts/toast.js";
+import { inUnits } from "../parts/units.js";
 import { withError } from "../parts/words.js";
 import { distance, mix } from "../picture/points.js";
 import { INKS } from "../picture/pen.js";
@@ -20,7 +21,7 @@ export class Ruler {
     return `${withError(mm, errorMm)}, or ${Math.abs(yards).toFixed(2)} yards along the field`;
   }
 
-  tap = reporting(async (pixel) => {
+  tap = reporting(async (pixel, frame) => {
     const ends = [
       ...[...this.#ends].sort((one, other) => distance(other, pixel) - distance(one, pixel)).slice(0, 1),
       pixel,
@@ -29,7 +30,7 @@ export class Ruler {
     this.onChange();
     if (ends.length < 2) return;
     const [[u1, v1], [u2, v2]] = ends;
-    const measured = await get(`${this.path}/distance?${new URLSearchParams({ u1, v1, u2, v2 })}`);
+    const measured = await get(`${this.path}/distance?${new URLSearchParams({ u1, v1, u2, v2, frame })}`);
     if (ends === this.#ends) this.#measured = measured;
     this.onChange();
   });
@@ -39,8 +40,7 @@ export class Ruler {
     for (const point of points) pen.crosshair(point, INKS.good, { inner: 4, outer: 14 });
     if (!this.#measured) return;
     pen.stroke(points, INKS.good, { width: 1.5 });
-    pen.tag(mix(...points, 0.5), withError(this.#measured.distance_mm, this.#measured.error_mm), INKS.good, {
-      away: [0, -2],
-    });
+    const words = inUnits(withError(this.#measured.distance_mm, this.#measured.error_mm));
+    pen.tag(mix(...points, 0.5), words, INKS.good, { away: [0, -2] });
   }
 }

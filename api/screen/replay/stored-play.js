@@ -1,4 +1,5 @@
 import { get, getIfThere, post } from "../parts/http.js";
+import { fieldRegion } from "../picture/framing.js";
 import { Projection } from "../picture/projection.js";
 
 const BETWEEN_TWO_BASES = ["tackle", "no_tackle", "sack", "fumble", "line_touching", "line_split", "pass_interference"];
@@ -12,16 +13,32 @@ export class StoredPlay {
       get(`${path}/tracks`),
       getIfThere(`${path}/geometry`),
     ]);
-    return new StoredPlay(loaded, tracks, geometry);
+    return new StoredPlay(path, loaded, tracks, geometry);
   }
 
   #men;
 
-  constructor(detail, tracks, geometry) {
-    this.path = `/api/plays/${detail.id}`;
+  constructor(path, detail, tracks, geometry) {
+    this.path = path;
     this.detail = detail;
     this.projection = geometry && new Projection(geometry);
     this.#men = new Map(tracks.map(({ frame, players }) => [frame, players]));
+  }
+
+  get fileName() {
+    return `play-${this.detail.id}`;
+  }
+
+  /** The part of the picture to show when not zoomed in. */
+  get homeRegion() {
+    return fieldRegion(this.projection);
+  }
+
+  /** Once this is done, `projectionAt` holds for that frame. A table's camera has one for them all. */
+  async prepare(_frame) {}
+
+  projectionAt(_frame) {
+    return this.projection;
   }
 
   menAt(frame) {
@@ -42,11 +59,8 @@ export class StoredPlay {
 
   /** The gap's history for a call that rests on one; otherwise none. */
   async gapsFor({ kind, players: [a, b] }) {
-    return b !== undefined && BETWEEN_TWO_BASES.includes(kind) ? this.gapsBetween(a, b) : [];
-  }
-
-  gapsBetween(a, b) {
-    return get(`${this.path}/gaps?a=${a}&b=${b}`);
+    const restsOnGap = kind === "closest_approach" || BETWEEN_TWO_BASES.includes(kind);
+    return b !== undefined && restsOnGap ? get(`${this.path}/gaps?a=${a}&b=${b}`) : [];
   }
 
   /** The same play, judged again. */

@@ -1,0 +1,145 @@
+// Changing what was read from a video's picture.
+
+import { button, numberField, selectField } from "../parts/controls.js";
+import { closeDialog, openDialog, openForm } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
+import { capital, yardLine } from "../parts/words.js";
+
+/** @typedef {import("./stored-video.js").StoredVideo} StoredVideo */
+/** @typedef {(told: object) => Promise<void>} Tell */
+
+const READ = ["", "As read from the picture"];
+/** @type {Record<string, string>} */
+const CALLS = { rb: "A run", qb: "The quarterback's play", kickoff: "A kickoff", punt: "A punt" };
+
+/**
+ * The field's two ends as the picture shows them: that of yard 0 first.
+ * @param {StoredVideo} video
+ */
+function endsOf({ projection }) {
+  const middleMm = projection.board.width_mm / 2;
+  const [from, to] = [45, 55].map((yard) => projection.toPixel([yard * projection.yardMm, middleMm], 0));
+  return Math.abs(to[0] - from[0]) >= Math.abs(to[1] - from[1]) ? ["left", "right"] : ["bottom", "top"];
+}
+
+/** @param {StoredVideo} video */
+function knowsYards({ detail }) {
+  return !detail.part || detail.told.shift_yd !== null;
+}
+
+/** @param {StoredVideo} video */
+export function playInWords(video) {
+  const { play, shows_lines: showsLines } = video.detail;
+  const ends = endsOf(video);
+  const carrier = play.carrier === null ? "" : ` ${capital(video.nameOf(play.carrier))} has the ball.`;
+  if (play.call === "kickoff") return `A kickoff.${carrier}`;
+  const half = play.los_yd === 50 ? "" : ` in the ${ends[Number(play.los_yd > 50)]} half`;
+  const from = showsLines && knowsYards(video) ? ` from the ${yardLine(play.los_yd)}${half}` : "";
+  return `${CALLS[play.call]}${from}, going to the ${ends[Number(play.direction === "right")]}.${carrier}`;
+}
+
+/**
+ * A yard line as the field's numbers have it, and the half that it is in.
+ * @param {StoredVideo} video
+ * @param {string} label
+ * @param {number | null} yards from the left goal line
+ * @param {object} attributes
+ */
+function yardFields(video, label, yards, attributes) {
+  const halves = endsOf(video).map((end, place) => [String(place), `Nearer the ${end} goal`]);
+  return h(
+    ".columns",
+    numberField(label, "yard", yards === null ? "" : yardLine(yards), { min: 0, max: 50, ...attributes }),
+    selectField("Which half", "half", halves, String(Number((yards ?? 0) > 50))),
+  );
+}
+
+/** @param {Record<string, string>} values */
+const yardsFrom = ({ yard, half }) => (half === "1" ? 100 - Number(yard) : Number(yard));
+
+/**
+ * @param {StoredVideo} video
+ * @param {(yards: number) => Promise<void>} name
+ */
+export function openYardLineForm(video, name) {
+  const fields = yardFields(video, "Its number, or 0 for a goal line", null, { step: 5 });
+  openForm("Which line is that?", fields, "Name it", (/** @type {Record<string, string>} */ values) =>
+    name(yardsFrom(values)),
+  );
+}
+
+/**
+ * @param {StoredVideo} video
+ * @param {Tell} tell
+ */
+export function openPlayForm(video, tell) {
+  const { told } = video.detail;
+  const directions = endsOf(video).map((end, place) => [place ? "right" : "left", `To the ${end}`]);
+  const mirrors = [READ, ["true", "Mirrored"], ["false", "Not mirrored"]];
+  const optional = { required: false, placeholder: "As read" };
+  const fields = [
+    selectField("The play", "call", [READ, ...Object.entries(CALLS)], told.call ?? ""),
+    selectField("The offense is going", "direction", [READ, ...directions], told.direction ?? ""),
+    knowsYards(video)
+      ? yardFields(video, "Line of scrimmage", told.los_yd, optional)
+      : h("p.soft", "Name a yard line first, to give the line of scrimmage."),
+    numberField("Yards to go", "to_go", told.to_go_yd, { min: 0, max: 100, required: false, placeholder: "10" }),
+    selectField("The picture", "mirrored", mirrors, String(told.mirrored ?? "")),
+  ];
+  openForm("Change the play", fields, "Judge again", (/** @type {Record<string, string>} */ values) =>
+    tell({
+      call: values.call || null,
+      direction: values.direction || null,
+      los_yd: values.yard ? yardsFrom(values) : null,
+      to_go_yd: values.to_go ? Number(values.to_go) : null,
+      mirrored: values.mirrored ? values.mirrored === "true" : null,
+    }),
+  );
+}
+
+/**
+ * @param {StoredVideo} video
+ * @param {import("../replay/dispute.js").Man} man
+ * @param {{tell: Tell, plotGap: () => Promise<void>}} on
+ */
+export function openManOfVideo(video, man, on) {
+  const { told, play, runs, judgement } = video.detail;
+  /** @type {(words: string, action: () => Promise<void>) => HTMLElement} */
+  const option = (words, action) => button(words, () => action().then(closeDialog));
+  /** @type {(words: string, change: object) => HTMLElement} */
+  const fix = (words, change) => option(words, () => on.tell(change));
+  const otherTeam = man.team === "offense" ? "defense" : "offense";
+  const teams = [...told.teams.filter((/** @type {[number]} */ [id]) => id !== man.id), [man.id, otherTeam]];
+  const turned = new Set(told.turn_round);
+  if (!turned.delete(man.id)) turned.add(man.id);
+  /** @type {(stop: number, outcome: string) => object} What happened at one stop, with the QB keeping it before. */
+  const atStop = (stop, outcome) => {
+    const before = Array.from({ length: stop }, (_, place) => play.stops[place] ?? { outcome: "keep" });
+    const stops = [...before, { outcome, carrier: outcome === "keep" ? null : man.id }];
+    return { call: "qb", carrier: play.carrier, stops };
+  };
+  const stopCount = play.carrier === null || ["kickoff", "punt"].includes(play.call) ? 0 : runs.length - 1;
+  const handovers = Array.from({ length: Math.max(stopCount, 0) }, (_, stop) => {
+    const when = stopCount > 1 ? `at stop ${stop + 1}` : "at the stop";
+    if (man.id === play.carrier) return fix(`He kept the ball ${when}`, atStop(stop, "keep"));
+    if (man.team === "defense") return fix(`He intercepted ${when}`, atStop(stop, "interception"));
+    return ["catch", "pitch"].map((outcome) => fix(`He made the ${outcome} ${when}`, atStop(stop, outcome)));
+  });
+  const { carrier } = judgement.result;
+  openDialog(
+    capital(video.nameOf(man.id)),
+    carrier !== null && carrier !== man.id && option("Plot his gap to the carrier", on.plotGap),
+    h("h3", "Correct, and judge the play again"),
+    h(
+      ".offers",
+      play.carrier !== man.id && fix("He had the ball", { carrier: man.id, call: null, stops: null }),
+      handovers,
+      fix(`He plays for the ${otherTeam}`, { teams }),
+      fix("His front is the other end", { turn_round: [...turned] }),
+      man.team === "offense" && [
+        fix("He is the center", { center: man.id }),
+        fix("He is the quarterback", { quarterback: man.id }),
+      ],
+    ),
+  );
+}

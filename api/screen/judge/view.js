@@ -1,0 +1,175 @@
+// One video: tapping its carrier, and then the dispute view with all that was read from the picture.
+
+import { button, note } from "../parts/controls.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
+import { get, Refusal } from "../parts/http.js";
+import { reporting, toast } from "../parts/toast.js";
+import { manAt } from "../picture/bases.js";
+import { INKS } from "../picture/pen.js";
+import { DisputeView } from "../replay/dispute.js";
+import { openManOfVideo, openPlayForm, openYardLineForm, playInWords } from "./forms.js";
+import { StoredVideo } from "./stored-video.js";
+
+const POLL_MS = 400;
+
+export class VideoView extends DisputeView {
+  /** @type {{pixel: number[], frame: number} | null} A tap on the carrier that waits for the tracks. */
+  #early = null;
+  #isNamingLine = false;
+  #isOpen = true;
+
+  get video() {
+    return /** @type {StoredVideo} */ (this.stored);
+  }
+
+  async begin() {
+    const [width, height] = this.stored.detail.size;
+    this.element.classList.toggle("upright", height > width);
+    if (this.video.needsCarrier) this.film.seek(0);
+    while (this.stored.detail.progress !== null) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      const video = await StoredVideo.open(await get(this.stored.path));
+      if (!this.#isOpen) return;
+      await this.#adopt(video);
+    }
+    if (!this.video.needsCarrier) await this.showResult();
+    else if (this.#early) await this.#nameCarrier(this.#early.pixel, this.#early.frame);
+  }
+
+  leave() {
+    this.#isOpen = false;
+    super.leave();
+  }
+
+  /** @param {number[]} pixel */
+  tap(pixel) {
+    if (this.#isNamingLine) return this.#nameLine(pixel);
+    if (!this.video.needsCarrier) return super.tap(pixel);
+    if (this.stored.detail.progress === null) return reporting(() => this.#nameCarrier(pixel, this.frame))();
+    this.#early = { pixel, frame: this.frame };
+    this.render();
+  }
+
+  /** @param {import("../replay/dispute.js").Man} man */
+  openMan(man) {
+    openManOfVideo(this.video, man, { tell: (told) => this.#tell(told), plotGap: () => this.plotGap(man) });
+  }
+
+  /** @param {import("../picture/pen.js").Pen} pen */
+  draw(pen) {
+    super.draw(pen);
+    const { part, told } = this.stored.detail;
+    if (!part || told.shift_yd === null) return;
+    for (let yard = Math.ceil(part.first_yd / 10) * 10; yard <= part.last_yd; yard += 10) {
+      const middle = pen.at([yard * this.projection.yardMm, this.projection.board.width_mm / 2], 0);
+      pen.tag(middle, String(Math.min(yard, 100 - yard)), INKS.plain, { size: 13, solid: false });
+    }
+  }
+
+  backButton() {
+    return button("Videos", () => (location.hash = ""), { icon: "back" });
+  }
+
+  above() {
+    const { progress, problem, decision } = this.stored.detail;
+    if (this.#isNamingLine) return note("info", "Tap a yard line whose number you know.");
+    const following = progress !== null && [
+      h("p.soft.small", this.#early ? "Got him. Following the men." : "Following the men. You can tap already."),
+      h("progress", { value: progress, "aria-label": "Following the men" }),
+    ];
+    const asking = h(
+      "section.card.stack.asking",
+      h("h2", "Tap the man with the ball"),
+      h("p.soft", "Any frame will do. Pinch or scroll to zoom."),
+      following,
+    );
+    return [
+      this.video.needsCarrier && asking,
+      problem && note("doubt", problem),
+      decision && note("good", `Your decision: ${decision}.`),
+    ];
+  }
+
+  below() {
+    const { progress, part, told, not_judged: notJudged } = this.stored.detail;
+    const remove = button("Remove this video", () => this.#askToRemove());
+    if (progress !== null) return h(".offers", remove);
+    const startNaming = () => {
+      this.#isNamingLine = !this.#isNamingLine;
+      this.stage.lookAt(null);
+      this.stage.element.scrollIntoView();
+      this.render();
+    };
+    const nameLine = told.shift_yd === null ? "Name a yard line" : "Name another yard line";
+    return [
+      this.call && notJudged.length > 0 && [h("h3", "Not judged"), h("p", notJudged.join(" "))],
+      this.call && [h("h3", "The play"), h("p", playInWords(this.video))],
+      h(
+        ".offers",
+        part && button(nameLine, startNaming, { icon: "target", pressed: this.#isNamingLine }),
+        button("Change the play", () => openPlayForm(this.video, (told) => this.#tell(told)), { icon: "edit" }),
+        remove,
+      ),
+    ];
+  }
+
+  endings() {
+    const { judgement, decision } = this.stored.detail;
+    /** @type {{label: string}[]} */
+    const endings = this.call ? judgement.result.endings : [];
+    const buttons = endings.map(({ label }, place) => {
+      const choose = () => this.video.decide(label === decision ? "" : label).then(() => this.render());
+      const isDefault = place === 0 && endings.length > 1 && !decision;
+      return button(label, choose, { look: isDefault ? "primary" : "", pressed: label === decision });
+    });
+    return buttons.length > 0 && h(".endings", { role: "group", "aria-label": "Your decision" }, buttons);
+  }
+
+  /**
+   * @param {number[]} pixel
+   * @param {number} frame
+   */
+  async #nameCarrier(pixel, frame) {
+    this.#early = null;
+    await this.stored.prepare(frame);
+    const man = manAt(pixel, this.stored.menAt(frame), this.stored.projectionAt(frame));
+    if (man) return this.#tell({ carrier: man.id });
+    toast("doubt", "That tap was on nobody. Tap a man's base or figure.");
+    this.render();
+  }
+
+  /** @param {number[]} pixel */
+  #nameLine(pixel) {
+    const tappedYd = 5 * Math.round(this.projection.toMm(pixel, 0)[0] / this.projection.yardMm / 5);
+    this.#isNamingLine = false;
+    this.render();
+    openYardLineForm(this.video, (yard) => {
+      return this.#tell({ shift_yd: (this.stored.detail.told.shift_yd ?? 0) + yard - tappedYd, los_yd: null });
+    });
+  }
+
+  /** @param {object} told */
+  async #tell(told) {
+    await this.#adopt(await this.video.corrected(told));
+    if (!this.video.needsCarrier) await this.showResult();
+  }
+
+  /** @param {StoredVideo} video */
+  async #adopt(video) {
+    await video.prepare(this.frame);
+    this.stored = video;
+    this.render();
+  }
+
+  #askToRemove() {
+    const remove = async () => {
+      const answer = await fetch(this.stored.path, { method: "DELETE" }).catch(() => null);
+      if (!answer?.ok) throw new Refusal("The table did not answer. Try again.");
+      closeDialog();
+      location.hash = "";
+    };
+    const words = "It goes from this table, with all that was said of it. Your own copy stays where it is.";
+    openDialog("Remove this video", h("p", words), h("footer", button("Remove", remove, { look: "danger" })));
+  }
+}

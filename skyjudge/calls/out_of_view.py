@@ -1,0 +1,76 @@
+"""What cannot be judged when a video shows only part of the field."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from adjudicator.play import Play
+from adjudicator.profile import Profile
+from adjudicator.ruling import Ending, Judgement, Kind, Result, Verdict
+from adjudicator.snapshot import Player, Snapshot
+from adjudicator.timeline import find_player
+from adjudicator.wording import capital
+from skyjudge.calls.tracked import Tracked
+
+_OF_THE_FORMATION = set(list(Kind)[: list(Kind).index(Kind.TACKLE)])
+_SPOTTED_AT_THE_STOP = (Kind.TACKLE, Kind.FUMBLE, Kind.DOWN, Kind.NO_CALL)
+_ROOM_BASES = 1.6
+"""From the carrier's middle, in lengths of a base: a man who touches him is then wholly in the picture."""
+_SPOT_SENTENCE = re.compile(r" The ball (is|would be) .*")
+
+
+def within_view(
+    judgement: Judgement, tracked: Tracked, play: Play, profile: Profile, is_named: bool
+) -> tuple[Judgement, list[str]]:
+    """Also gives what was not judged. Until a yard line `is_named`, the goal lines may be anywhere."""
+    not_judged = []
+    at_set = next((one for one in tracked.snapshots if one.frame == judgement.set_frame), None)
+    if at_set and len(at_set.players) < 2 * profile.formation.players:
+        judgement = without_formation(judgement)
+        not_judged.append("The formation: some of the men are out of the picture.")
+    result = judgement.result
+    path = [(one, man) for one in tracked.snapshots if one.running and (man := find_player(one, result.carrier))]
+    if any(_is_at_the_edge(tracked, snapshot, man) for snapshot, man in path if snapshot.frame <= result.frame):
+        result = doubted(
+            result, "he came to the edge of the picture, where a man who was not seen may have touched him"
+        )
+    if not is_named:
+        not_judged.append("The spot: name one yard line to have it.")
+        until = np.inf if result.kind in _SPOTTED_AT_THE_STOP else result.frame
+        if any(_may_be_at_a_goal(tracked, play, man) for snapshot, man in path if snapshot.frame <= until):
+            result = doubted(result, "he may have been at a goal line, so name one yard line")
+        endings = tuple(replace(ending, spot_yd=None) for ending in result.endings)
+        text = _SPOT_SENTENCE.sub("", result.text)
+        result = replace(result, text=text, spot_yd=None, spot_error_yd=None, contact_spot_yd=None, endings=endings)
+    return replace(judgement, result=result), not_judged
+
+
+def without_formation(judgement: Judgement) -> Judgement:
+    rulings = tuple(ruling for ruling in judgement.rulings if ruling.kind not in _OF_THE_FORMATION)
+    needs = tuple(need for need in judgement.needs if "line of scrimmage" not in need)
+    return replace(judgement, rulings=rulings, set_frame=None, needs=needs)
+
+
+def doubted(result: Result, reason: str) -> Result:
+    if result.verdict is Verdict.TOO_CLOSE:
+        return result
+    as_seen = Ending(f"As seen: {result.kind.replace('_', ' ')}", result.kind, result.frame, result.by, result.spot_yd)
+    text = f"In what was seen: {result.text}"
+    why = f"{capital(reason)}."
+    return replace(result, verdict=Verdict.TOO_CLOSE, reason=reason, why=why, text=text, endings=(as_seen,))
+
+
+def _is_at_the_edge(tracked: Tracked, snapshot: Snapshot, man: Player) -> bool:
+    camera = tracked.calibration_at(snapshot.frame).camera
+    around_mm = (man.x_mm, man.y_mm) + _ROOM_BASES * man.length_mm * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+    board = tracked.calibration_at(snapshot.frame).board
+    return not camera.lens.shows(camera.project(around_mm.clip((-np.inf, 0), (np.inf, board.width_mm)))).all()
+
+
+def _may_be_at_a_goal(tracked: Tracked, play: Play, man: Player) -> bool:
+    """The outermost line in the picture may be an end line, and the goal line the next one in."""
+    first_mm, last_mm = np.add([tracked.extent.first_yd, tracked.extent.last_yd], [5, -5]) * play.board.yard_mm
+    ahead, behind = man.length_mm * 0.6, 0.0
+    left_mm, right_mm = (behind, ahead) if play.direction.sign > 0 else (ahead, behind)
+    return not first_mm + left_mm < man.x_mm < last_mm - right_mm
