@@ -19,6 +19,7 @@ from api.http.routes import (
     hall_tables,
     pages,
     pairing,
+    phone,
     play,
     plays,
     review,
@@ -63,6 +64,7 @@ def create_app(
     app.state.clients = set()
     for routes in (game, play, plays, setup, pairing, settings, backup, checks, socket, tables, pages):
         app.include_router(routes.router)
+    app.include_router(phone.router)
     app.include_router(videos.router)
     app.include_router(tournament.router)
     app.include_router(hall_tables.router)

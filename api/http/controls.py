@@ -35,6 +35,8 @@ class Controls:
     settings: Settings
     notice: str | None = None
     """What came of the last order."""
+    phone_on_lan: bool = False
+    """Choosing a phone as the camera opens its port to the network, and not just to this machine."""
     opening: str = field(default_factory=lambda: secrets.token_hex(4))
     order: Order | None = None
     close_table: Callable[[], None] = lambda: None

@@ -10,8 +10,9 @@ from wakepy import keep
 
 from api.http.access import Access
 from api.http.controls import Controls, Order, Quit, Reopen, Restore
+from api.http.listening import listen
 from api.http.running import note_port
-from api.http.server import create_server, listen
+from api.http.server import create_server
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
 from skyjudge.backup import swap_in
@@ -58,7 +59,7 @@ class Host:
                 store.rename_table(self._earlier.table, name)
             chosen = _chosen_source(store, name)
             access = Access.for_lan(port, self.folder / PAIRING_NAME) if self.settings.lan else Access(port)
-            controls = Controls(self.folder, self.settings, self._notice)
+            controls = Controls(self.folder, self.settings, self._notice, phone_on_lan=True)
             with Table(store, name, self.settings.rules, self.source, self.lens) as table:
                 server = create_server(table, access, review_folder=self.review, hall=hall, controls=controls)
                 controls.close_table = server.stop

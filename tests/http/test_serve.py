@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from api.http.server import listen
+from api.http.listening import listen
 from tests.support.mjpeg_server import MjpegServer
 from tests.support.server import receive, serve_command
 from tests.support.videos import numbered_picture

@@ -9,7 +9,7 @@ import psutil
 
 from adjudicator.profile import Profile
 from api.http.addresses import lan_addresses
-from api.http.server import listen
+from api.http.listening import listen
 from tests.support.server import PATIENCE_S, running_server, serve_command
 
 NO_BROWSER = "import webbrowser; webbrowser.open = lambda url: print('Browser:', url, flush=True)"

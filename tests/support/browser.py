@@ -15,9 +15,11 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, "--disable-gpu"])
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[*QUIET, "--disable-gpu", *flags]
+        )
         yield browser
         browser.close()
 
@@ -47,7 +49,7 @@ def _watched_tab(context):
 
 
 def _is_local(url):
-    return url.startswith(("http://127.0.0.1:", "file:", "blob:", "data:"))
+    return url.startswith(("http://127.0.0.1:", "https://127.0.0.1:", "file:", "blob:", "data:"))
 
 
 # Playwright keeps an event loop running in this thread, so it must be gone before tests that start their own.

@@ -15,7 +15,8 @@ from websockets.sync.client import connect
 
 from adjudicator.profile import Profile
 from api.http.access import Access
-from api.http.server import create_server, listen
+from api.http.listening import listen
+from api.http.server import create_server
 from skyjudge.live.camera.sources import NO_CAMERA
 from skyjudge.live.table import Table
 from skyjudge.store import Store

@@ -1,0 +1,97 @@
+"""A phone as the camera, through its page and over HTTPS."""
+
+import ssl
+from itertools import pairwise
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.phone_camera import fake_camera, phone_browser, phone_page
+from tests.support.phone_videos import RUN
+from tests.support.server import running_server
+from vision.video.file import VideoFile
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """It films the formation, small and slowly, which is enough to find the lines by."""
+    pictures = [frame.small(768) for frame in VideoFile(RUN).frames(0, 13)]
+    with phone_browser(fake_camera(tmp_path_factory.mktemp("phone") / "camera.y4m", pictures, fps=10)) as running:
+        yield running
+
+
+@pytest.fixture
+def server(tmp_path):
+    with running_server(tmp_path) as running:
+        assert running.get("/api/setup/phone") == []
+        running.put("/api/setup/source", {"source": "phone"})
+        running.link = running.get("/api/setup/phone")[0]["url"]
+        yield running
+
+
+def start(page):
+    page.get_by_role("button", name="Start filming").click()
+    return page.get_by_role("status")
+
+
+def test_it_shows_the_found_lines_and_a_cut_connection_loses_nothing(browser, server, tmp_path):
+    with phone_page(browser, server.link) as page:
+        page.expected_errors += ["ERR_INTERNET_DISCONNECTED", "ERR_NETWORK_CHANGED"]
+        status = start(page)
+        expect(status).to_contain_text("The table sees the field")
+        expect(status).to_contain_text("losing frames")
+        assert page.locator(".lines polyline").count() > 10
+
+        recording = server.live.camera.record(tmp_path / "across.mp4", server.live.camera.newest().frame.time_s)
+        page.context.set_offline(True)
+        expect(status).to_contain_text("out of reach for 3 s")
+        before = server.wait_for(lambda table: table["camera"]["state"] == "stalled")["camera"]["captured"]
+        page.context.set_offline(False)
+        server.wait_for(lambda table: table["camera"]["captured"] > before + 35)
+        recording.stop()
+    times_s = VideoFile(recording.path).times_s
+    assert times_s[-1] > 3
+    assert max(later - earlier for earlier, later in pairwise(times_s)) < 2
+
+
+@pytest.mark.parametrize("missing", ["MediaStreamTrackProcessor", "VideoEncoder"])
+def test_a_browser_that_lacks_the_newest_parts_films_too(browser, server, missing):
+    with phone_page(browser, server.link, script=f"delete window.{missing}") as page:
+        start(page)
+        camera = server.wait_for(lambda table: table["camera"]["state"] == "live")["camera"]
+    assert camera["size"] == [768, 432]
+
+
+def test_what_stops_it_gets_one_sentence(browser, server):
+    with phone_page(browser, server.link, allowed=False) as page:
+        expect(start(page)).to_contain_text("may not use the camera")
+    with phone_page(browser, server.link, script="delete window.VideoEncoder; delete window.MediaRecorder") as page:
+        expect(page.get_by_role("status")).to_contain_text("too old")
+    with phone_page(browser, server.link + "x") as page:
+        page.expected_errors.append("401")
+        expect(start(page)).to_contain_text("not paired")
+    assert server.table()["camera"]["captured"] == 0
+
+
+def test_the_port_takes_only_a_paired_phone_and_is_the_same_after_a_restart(tmp_path):
+    with running_server(tmp_path, "phone") as first:
+        link = first.get("/api/setup/phone")[0]["url"]
+        trusting = ssl.create_default_context(cafile=tmp_path / "private" / "phone.pem")
+        trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    address, token = link.split("/#")
+    with (
+        running_server(tmp_path, "phone") as server,
+        httpx.Client(base_url=address, verify=trusting, trust_env=False) as phone,
+    ):
+        assert server.get("/api/setup/phone")[0]["url"] == link
+        assert phone.post("/takes/a?offset=0", content=b"DKIF").status_code == 401
+        assert phone.get("/api/table").status_code == 404
+        phone.headers["Authorization"] = f"Bearer {token}"
+        assert phone.post("/takes/a?offset=0", content=b"DKIF").json() == {"received": 4}
+        assert phone.post("/takes/b?offset=9", content=b"later").status_code == 409
+
+        server.put("/api/setup/source", {"source": "none"})
+        assert server.get("/api/setup/phone") == []
+        with pytest.raises(httpx.TransportError):
+            phone.get("/")

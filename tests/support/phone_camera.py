@@ -1,0 +1,31 @@
+"""Chromium as a phone, with a file for its camera."""
+
+from contextlib import contextmanager
+
+from tests.support.browser import PHONE, chromium, watched_page
+from tests.support.videos import write_video
+
+
+def fake_camera(path, pictures, fps=30):
+    """Chromium plays it round and round."""
+    write_video(path, pictures, codec="rawvideo")
+    with path.open("r+b") as file:
+        start = file.read(60).replace(b"F25:1", b"F%d:1" % fps)
+        file.seek(0)
+        file.write(start)
+    return path
+
+
+@contextmanager
+def phone_browser(camera):
+    with chromium("--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera}") as browser:
+        yield browser
+
+
+@contextmanager
+def phone_page(browser, link, allowed=True, script=""):
+    """The page, past the certificate's warning. `script` runs first, to make the browser an older one."""
+    with watched_page(browser, PHONE, ignore_https_errors=True, permissions=["camera"] if allowed else []) as page:
+        page.add_init_script(script)
+        page.goto(link)
+        yield page
