@@ -73,9 +73,9 @@ def restore_into(folder: Path, archive: Path) -> Contents:
     return contents
 
 
-def unpack_beside(folder: Path, archive: Path) -> Path:
-    """Restores into a new folder for `swap_in`, while `folder` is still in use."""
-    unpacked = Path(tempfile.mkdtemp(prefix=UNFINISHED_PREFIX, dir=folder.resolve().parent))
+def unpack_within(folder: Path, archive: Path) -> Path:
+    """Restores into a hidden folder for `swap_in`, while `folder` is still in use."""
+    unpacked = Path(tempfile.mkdtemp(prefix=UNFINISHED_PREFIX, dir=folder))
     try:
         restore_into(unpacked, archive)
         settings = read_settings(unpacked)
@@ -100,7 +100,7 @@ def swap_in(folder: Path, unpacked: Path) -> Path:
         shutil.copytree(folder / PRIVATE_NAME, unpacked / PRIVATE_NAME, dirs_exist_ok=True)
     aside = set_aside(folder)
     try:
-        move_over(unpacked, folder)
+        move_over(aside / unpacked.name, folder)
     except (OSError, SkyjudgeError):
         move_over(aside, folder)
         raise

@@ -16,7 +16,7 @@ class Reopen:
 @dataclass(frozen=True)
 class Restore:
     unpacked: Path
-    """A checked copy of the backup, beside the data folder."""
+    """A checked copy of the backup, hidden in the data folder."""
 
 
 @dataclass(frozen=True)

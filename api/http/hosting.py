@@ -16,6 +16,7 @@ from api.http.server import create_server
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
 from skyjudge.backup import swap_in
+from skyjudge.disk import UNFINISHED_PREFIX
 from skyjudge.formats.settings import Settings, read_settings
 from skyjudge.hall.watching import Hall
 from skyjudge.live.table import Table
@@ -55,6 +56,8 @@ class Host:
             port = listener.getsockname()[1]
             self.ports = [port]
             note_port(self.folder, port)
+            for left_by_a_restore in self.folder.glob(f"{UNFINISHED_PREFIX}*/"):
+                shutil.rmtree(left_by_a_restore, ignore_errors=True)
             if self._earlier:
                 store.rename_table(self._earlier.table, name)
             chosen = _chosen_source(store, name)
@@ -83,7 +86,6 @@ class Host:
         try:
             aside = swap_in(self.folder, unpacked)
         except (SkyjudgeError, OSError) as error:
-            shutil.rmtree(unpacked, ignore_errors=True)
             self._notice = f"Nothing was restored. {error}"
         else:
             self._notice = f"The backup is restored. What was here before is kept in {aside}."

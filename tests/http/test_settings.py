@@ -42,13 +42,14 @@ def test_settings_take_effect_at_once_keep_the_game_and_last_through_a_quit(tmp_
 
 def test_a_backup_is_downloaded_and_restored_and_the_later_games_are_kept_aside(tmp_path):
     folder = tmp_path / "games"
+    (folder / ".unfinished-by-a-kill").mkdir(parents=True)
     with serve_command(folder, "none", "--table", "By the door") as server:
         server.act("start_at", los_yd=20)
         backup = server.http.get("/api/backup").content
         server.act("ball_down", spot_yd=23)
         refused = server.http.put("/api/restore", content=backup[:-30])
         assert refused.json()["message"].startswith("That file is damaged")
-        assert [entry.name for entry in tmp_path.iterdir()] == ["games"]
+        assert list(folder.glob(".unfinished*")) == []
         view = server.reopen("PUT", "/api/restore", content=backup)
         assert (view["settings"]["table"], server.table()["game"]["seq"]) == ("By the door", 1)
     (aside,) = set(tmp_path.iterdir()) - {folder}

@@ -14,7 +14,7 @@ from api.http.controls import Restore
 from api.http.dependencies import Referee
 from api.http.routes.settings import BetweenPlays, ControlsDep, SettingsView, get_settings
 from api.http.uploads import announced_bytes, receive_file
-from skyjudge.backup import backup_chunks, unpack_beside
+from skyjudge.backup import backup_chunks, unpack_within
 from skyjudge.disk import UNFINISHED_PREFIX, DiskFull
 
 router = APIRouter(tags=["settings"], dependencies=[Referee])
@@ -38,6 +38,6 @@ async def restore_backup(request: Request, controls: ControlsDep) -> SettingsVie
     with tempfile.TemporaryDirectory(prefix=UNFINISHED_PREFIX, dir=controls.folder) as scratch:
         received = Path(scratch, "backup")
         await receive_file(request, received)
-        unpacked = await run_in_threadpool(unpack_beside, controls.folder, received)
+        unpacked = await run_in_threadpool(unpack_within, controls.folder, received)
     controls.give(Restore(unpacked))
     return get_settings(controls)
