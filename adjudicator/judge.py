@@ -9,13 +9,14 @@ from adjudicator.action.passing import Option, Pocket, StopView
 from adjudicator.action.pivots import pivots_before_snap
 from adjudicator.action.whistle import no_result, result_of
 from adjudicator.contact.history import GapSample, gap_history
+from adjudicator.formation.footing import doubt_of_the_line, formation_not_seen
 from adjudicator.formation.lineup import Lineup
 from adjudicator.formation.names import name_men
 from adjudicator.formation.rulebook import formation_rulings
 from adjudicator.formation.the_set import find_set
 from adjudicator.play import Call, Play
 from adjudicator.profile import Profile
-from adjudicator.ruling import Judgement, Ruling, Verdict
+from adjudicator.ruling import Judgement, Kind, Ruling, Verdict
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import Run, find_player, find_runs
 from calibration.errors import SkyjudgeError
@@ -31,6 +32,7 @@ __all__ = [
     "judge",
     "name_players",
 ]
+_ABOUT_THE_LINE = (Kind.LOS_CROSSING, Kind.SACK, Kind.DEAD_BALL, Kind.QB_SNEAK)
 
 
 def judge(snapshots: Sequence[Snapshot], play: Play, profile: Profile) -> Judgement:
@@ -41,8 +43,10 @@ def judge(snapshots: Sequence[Snapshot], play: Play, profile: Profile) -> Judgem
     formation = find_set(snapshots[:snap], play, profile)
     lineup = Lineup(formation or snapshots[min(snap, len(snapshots) - 1)], play, profile)
     names = name_men(lineup)
-    faults = [one for one in formation_rulings(lineup, names) if one.verdict is not Verdict.NO] if formation else []
-    follower = Follower(lineup, names)
+    checks = formation_rulings(lineup, names) if formation else [formation_not_seen(snapshots[0].frame)]
+    faults = [one for one in checks if one.verdict is not Verdict.NO]
+    mismatch = next((one for one in faults if one.kind is Kind.LINE_MISMATCH), None)
+    follower = Follower(lineup, names, doubt_of_the_line(lineup, mismatch) if mismatch else None)
     needs = _needs(play)
     if short_kick := short_onside_kick(lineup):
         scene = Scene(Run([lineup.snapshot], [lineup.snapshot]), lineup, names)
@@ -53,8 +57,9 @@ def judge(snapshots: Sequence[Snapshot], play: Play, profile: Profile) -> Judgem
         result = no_result(snapshots[runs[0].start].frame, f"The play was not judged. {needs[0]}", is_clear=False)
     else:
         result = follower.follow(snapshots, runs)
+    on_the_way = [one for one in follower.rulings if not (mismatch and one.kind in _ABOUT_THE_LINE)]
     return Judgement(
-        rulings=tuple(sorted([*faults, *follower.rulings], key=lambda ruling: ruling.frame)),
+        rulings=tuple(sorted([*faults, *on_the_way], key=lambda ruling: ruling.frame)),
         result=result,
         set_frame=formation.frame if formation else None,
         names=dict(names),
@@ -110,7 +115,7 @@ def _needs(play: Play) -> list[str]:
 
 def _skipped(formation: Snapshot | None, play: Play) -> list[str]:
     if formation is None:
-        return ["The formation was not checked: no still frame without a hand comes before the snap."]
+        return []
     notes = []
     if not any(player.reach_mm for player in formation.players):
         notes.append("Offside was judged on bases alone: the figures' overhang was not measured.")

@@ -55,6 +55,8 @@ class Player:
     REACH_DIRECTIONS directions counter-clockwise from the heading. Empty when the figure was not measured."""
     reach_error_mm: tuple[float, ...] = ()
     jersey_rgb: tuple[int, int, int] | None = None
+    figure: str | None = None
+    """Who he is to the table's memory, from play to play. None if it cannot tell him from a look-alike."""
 
 
 @dataclass(frozen=True, slots=True)

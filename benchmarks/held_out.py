@@ -1,140 +1,163 @@
-"""Accuracy on 100 simulated plays whose covers and figures were kept out of training.
+"""Accuracy on simulated tables whose covers and figures were kept out of training, and what each idea gives.
 
-    python benchmarks/held_out.py --cases DIR                 # film what is missing, analyse, score
-    python benchmarks/held_out.py --cases DIR --keep-tracks   # judge the saved tracks again
+    python benchmarks/held_out.py --cases DIR --seed N                     # film what is missing, analyse, score
+    python benchmarks/held_out.py --cases DIR --seed N --without           # and with each idea switched off
+    python benchmarks/held_out.py --cases DIR --seed M --fit-bounds MODEL  # on other tables than are reported on
 
-Filming takes about ten minutes of one core and is done once: a stopped run goes on where it was.
+A table's five plays share one memory. Filming takes ten seconds of one core a play, and is done once.
 """
 
 import argparse
-import json
 from collections import defaultdict
-from dataclasses import dataclass
-from fnmatch import fnmatch
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from scoring import Tally, score
+from scoring import Tally, score, truth_of
+from tables import Case, plan
 
+from adjudicator.profile import Profile
+from adjudicator.snapshot import Snapshot
 from calibration.errors import SkyjudgeError
-from skyjudge.analysis import outputs
-from skyjudge.analysis.job import analyze
-from skyjudge.simulation import write_case
-from vision.simulator.looks import Look
-from vision.simulator.plays import FAULTS, simulate
+from skyjudge.analysis.judged import CalibrationAt
+from skyjudge.analysis.tracking import Tracking
+from skyjudge.analysis.verdict import Briefing, rule
+from skyjudge.calibrating import SetUp
+from vision.bounds import Bounds
+from vision.fit.joint import fit_play
+from vision.fit.solving import Ideas
+from vision.learn.memory import TableMemory
+from vision.networks import model_folder
+from vision.video.file import VideoFile
 
-FIRST_CONTACTS = {"back": 20, "rear_corner": 10, "front": 5, "side": 5}
-OTHER_PLAYS = {
-    **{"graze": 6, "near_miss": 5, "sack": 5, "touchdown": 3, "out_of_bounds": 3, "fumble": 3, "tackler_falls": 3},
-    **{"down": 1, "qb_removed": 2, "qb_swapped": 2, "catch": 3, "pitch": 2, "interception": 1, "stick_pass": 1},
-    **{"kickoff": 1, "punt": 1},
-}
-FAULT_MARGIN_MM = 2.5
-CAMERAS = {
-    (1920, 1080, 30): 43,
-    (1080, 1920, 30): 3,
-    (1920, 1080, 60): 8,
-    (1280, 720, 30): 28,
-    (1280, 720, 60): 12,
-    (1280, 720, 120): 3,
-    (3840, 2160, 30): 3,
-}
-FIRST_SEED = 500_000
-QUICK_CASES = 3
+BOUND_PERCENTILE = 96
+"""A little over 95, as the tables that are fitted on are few."""
 
 
 @dataclass(frozen=True)
-class Case:
-    number: int
-    kind: str
-    fault: str | None
-    margin_mm: float
-    size: tuple[int, int]
-    fps: int
-
-    @property
-    def name(self) -> str:
-        what = self.kind if not self.fault else self.fault if self.margin_mm > 0 else f"legal-{self.fault}"
-        return f"{self.number:03}-{what}"
-
-    def film(self, folder: Path) -> None:
-        """Some figures cannot make some plays, so a few tables are tried."""
-        for seed in range(FIRST_SEED + self.number, FIRST_SEED + 5000, 1000):
-            look = Look.random(seed, held_out=True, picture_size=self.size)
-            try:
-                play = simulate(self.kind, seed, fps=self.fps, look=look, fault=self.fault, margin_mm=self.margin_mm)
-            except SkyjudgeError:
-                continue
-            write_case(play, folder)
-            return
-        raise SkyjudgeError(f"{self.name} could not be staged.")
+class Tracked:
+    clip: Path
+    snapshots: list[Snapshot]
+    calibration_at: CalibrationAt | None
+    scene: int
+    failure: str = ""
 
 
-def plan() -> list[Case]:
-    """Shuffled, so that the first few are a fair sample."""
-    plays: list[tuple[str, str | None, float]] = []
-    plays += [(kind, None, 0.0) for kind, count in (FIRST_CONTACTS | OTHER_PLAYS).items() for _ in range(count)]
-    plays += [("formation", fault, sign * FAULT_MARGIN_MM) for fault in FAULTS for sign in (1, -1)]
-    cameras = [camera for camera, count in CAMERAS.items() for _ in range(count)]
-    rng = np.random.default_rng(0)
-    pairs = zip(rng.permutation(len(plays)), rng.permutation(len(cameras)), strict=True)
-    return [
-        Case(number, *plays[play], cameras[camera][:2], cameras[camera][2])
-        for number, (play, camera) in enumerate(pairs)
-    ]
+@dataclass(frozen=True)
+class Method:
+    ideas: Ideas = Ideas()
+    keeps_figures: bool = True
+    keeps_field: bool = True
 
 
-def examine(clip: Path, result: Path, keep_tracks: bool) -> Tally:
-    try:
-        if not (keep_tracks and (result / outputs.TRACKS).exists()):
-            analyze(clip / "clip.mp4", result, clip / "play.json", annotated_video=False)
-    except SkyjudgeError as error:
-        return score(clip, None, str(error))
-    return score(clip, result)
+EVERYTHING = Method()
+WITHOUT = {
+    "contacts": Method(Ideas(contacts=False)),
+    "moulds": Method(Ideas(moulds=False)),
+    "the memory of figures": Method(keeps_figures=False),
+    "the memory of the field": Method(keeps_field=False),
+}
 
 
-def report(tallies: dict[Case, Tally], clips: Path) -> None:
+def track(clips: list[Path], keeps_field: bool) -> Iterator[Tracked]:
+    """The steps of `analyze`, taken apart so that one tracking serves several fits."""
+    memory = TableMemory()
+    for clip in clips:
+        video, file = VideoFile(clip / "clip.mp4"), Briefing.of(clip / "play.json").file
+        try:
+            calibration, frame = SetUp(file.board()).find_in(video)
+        except SkyjudgeError as error:
+            yield Tracked(clip, [], None, 0, str(error))
+            continue
+        tracking = Tracking(calibration, frame.picture, memory if keeps_field else None)
+        snapshots = [tracking.update(each) for each in video.frames()]
+        calibrations = {each.frame: tracking.calibration_at(each.frame) for each in snapshots}
+        yield Tracked(clip, snapshots, calibrations.__getitem__, memory.field.scene)
+
+
+def examine(plays: list[Tracked], method: Method) -> Iterator[Tally]:
+    memory, known = TableMemory(), defaultdict(set)
+    for play in plays:
+        memory.field.scene = play.scene
+        try:
+            if play.calibration_at is None:
+                raise SkyjudgeError(play.failure)
+            fitted = fit_play(play.snapshots, memory if method.keeps_figures else None, method.ideas)
+            tracks, _, judgement = rule(fitted, Briefing.of(play.clip / "play.json"), play.calibration_at, Profile())
+            tally = score(play.clip, (tracks, judgement))
+        except SkyjudgeError as error:
+            tally = score(play.clip, str(error))
+        for man, figure in tally.figures_seen.items():
+            tally.samples["known_again"] += [figure in known[man]] if known[man] else []
+            known[man] |= {figure} - {None}
+        yield tally
+
+
+def report(tallies: dict[Case, Tally], clips: Path) -> Tally:
+    """Gives the clean plays together."""
     styles: dict[str, Tally] = defaultdict(Tally)
-    everything, first_contacts = Tally(), Tally()
+    clean, spoilt = Tally(), Tally()
     for case, tally in tallies.items():
-        look = json.loads((clips / case.name / "truth.json").read_text(encoding="utf-8"))["look"]
-        for style in (*look.split(", "), f"{min(case.size)}p", f"{case.fps} fps"):
+        truth = truth_of(clips / case.name)[0]
+        for style in [truth["mishap"]] if case.is_spoilt else [*truth["look"].split(", "), case.camera_name]:
             styles[style].add(tally)
-        everything.add(tally)
-        if case.kind in FIRST_CONTACTS:
-            first_contacts.add(tally)
-    print("\nStyles, worst first")
-    for style, tally in sorted(styles.items(), key=lambda item: -item[1].figures().get("position_mm_p95", np.inf)):
-        print(f"  {style:18} {tally.line('recall', 'position_mm_p95', 'gap_mm_p95', 'heading_deg_p95', 'flipped')}")
-    print("\nFirst contacts:", first_contacts.line("decided"))
-    print("All, from simulation:", everything.line(*everything.figures()))
+        (spoilt if case.is_spoilt else clean).add(tally)
+    print("\nStyles and mishaps")
+    for style, tally in sorted(styles.items()):
+        print(f"  {style:18} {tally.line('recall', 'position_mm_p95', 'gap_mm_p95', 'decided', 'needless_doubt')}")
+    print("\nWith a mishap, from simulation:", spoilt.line("decided"))
+    print("Clean, from simulation:", clean.line(*clean.figures()))
+    return clean
+
+
+def fit_bounds(clean: Tally, model: Path) -> None:
+    """Scales the bounds in use until they hold for gaps, edges, headings and reaches alike."""
+    edge, gap, heading, reach = (
+        float(np.percentile(clean.samples[f"{name}_errors"], BOUND_PERCENTILE))
+        for name in ("edge", "gap", "heading", "reach")
+    )
+    now = Bounds.of(model_folder())
+    fitted = replace(now, edge=now.edge * max(edge, gap), heading=now.heading * heading, reach=now.reach * reach)
+    fitted.save(model)
+    print(fitted)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--cases", type=Path, default=Path("out/held_out"), help="where clips and results are kept")
-    parser.add_argument("--only", default="*", help="a glob over the cases' names")
-    parser.add_argument("--quick", action="store_true", help=f"the first {QUICK_CASES} cases")
-    parser.add_argument("--film-only", action="store_true", help="make the clips and stop")
-    parser.add_argument("--no-filming", action="store_true", help="score only the clips that are already there")
-    parser.add_argument("--keep-tracks", action="store_true", help="track only the clips that have no saved tracks")
+    parser.add_argument("--cases", type=Path, default=Path("out/held_out"), help="where the clips are kept")
+    parser.add_argument("--seed", type=int, required=True, help="of the first table")
+    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--without", nargs="*", choices=WITHOUT, help="switch off each of these ideas, or of all")
+    parser.add_argument("--fit-bounds", type=Path, metavar="MODEL", help="write the stated errors' factors there")
     options = parser.parse_args()
-    cases = [case for case in plan() if fnmatch(case.name, options.only)][: QUICK_CASES if options.quick else None]
-    clips, tallies = options.cases / "clips", {}
-    for case in cases:
-        if not (clips / case.name / "truth.json").exists():
-            if options.no_filming:
-                continue
-            case.film(clips / case.name)
-            print(f"{case.name:30} filmed", flush=True)
-        if not options.film_only:
-            tally = tallies[case] = examine(
-                clips / case.name, options.cases / "results" / case.name, options.keep_tracks
-            )
-            figures = tally.line("recall", "position_mm_p95", "gap_mm_p95", "id_switches", grades=False)
-            print(f"{case.name:30} {next(iter(tally.grades)):9} {figures} {'; '.join(tally.notes)}", flush=True)
-    if tallies:
-        report(tallies, clips)
+    without = [] if options.without is None else options.without or list(WITHOUT)
+    methods = {"": EVERYTHING} | {name: WITHOUT[name] for name in without}
+    clips = options.cases / str(options.seed)
+    tallies: dict[str, dict[Case, Tally]] = defaultdict(dict)
+    for _, table in groupby(plan(options.seed, options.tables), lambda case: case.table):
+        cases = list(table)
+        for case in cases:
+            if not (clips / case.name / "truth.json").exists():
+                case.film(clips / case.name)
+        folders = [clips / case.name for case in cases]
+        tracked = {keeps: list(track(folders, keeps)) for keeps in {each.keeps_field for each in methods.values()}}
+        for name, method in methods.items():
+            tallies[name] |= zip(cases, examine(tracked[method.keeps_field], method), strict=True)
+        for case in cases:
+            tally, truth = tallies[""][case], truth_of(clips / case.name)[0]
+            figures = tally.line("recall", "position_mm_p95", "gap_mm_p95", grades=False)
+            what = f"{case.name} {truth['kind']} {truth.get('mishap', '')}"
+            print(f"{what:30} {next(iter(tally.grades)):9} {figures} {'; '.join(tally.notes)}", flush=True)
+    clean = report(tallies.pop(""), clips)
+    for name, by_case in tallies.items():
+        total = Tally()
+        for tally in (tally for case, tally in by_case.items() if not case.is_spoilt):
+            total.add(tally)
+        print(f"Clean, without {name}:", total.line(*total.figures()))
+    if options.fit_bounds:
+        fit_bounds(clean, options.fit_bounds)
 
 
 if __name__ == "__main__":

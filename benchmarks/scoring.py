@@ -1,10 +1,11 @@
-"""Holds what `analyze` saved against a simulated case's truth."""
+"""Holds tracks and rulings against a simulated case's truth."""
 
 import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -12,33 +13,24 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from adjudicator.judge import gap_history, judge
-from adjudicator.profile import Profile
+from adjudicator.geometry import gaps_between, outlines, pose_of, unit_vectors
 from adjudicator.ruling import Judgement, Kind, Verdict
-from adjudicator.snapshot import Player, Snapshot
-from skyjudge.analysis import outputs
-from skyjudge.formats.play_file import read_play_file
+from adjudicator.snapshot import Doubt, Player, Snapshot
 from skyjudge.formats.tracks import read_tracks
 from vision.simulator.plays import FAULTS
-from vision.simulator.plays.outlines import extent, gap
 
 FOUND_WITHIN_MM = 8.0
-NEAR_GAP_MM = 3.0
+NEAR_GAP_MM, DAYLIGHT_MM = 3.0, 0.5
 FRAMES_ALLOWED, FALL_FRAMES_ALLOWED = 4, 12
 SPOT_ALLOWED_YD = 0.5
 GRADES = ("failed", "wrong", "too_close", "right")
-_ERRORS = ("position_mm", "gap_mm", "heading_deg", "spot_yd", "landmark_px")
-_SHARES = (
-    "recall",
-    "precision",
-    "flipped",
-    "team",
-    "board_on_off",
-    "edges_in_band",
-    "gaps_in_band",
-    "spots_in_band",
-    "decided",
+_ERRORS = ("position_mm", "gap_mm", "daylight_mm", "heading_deg", "reach_mm", "spot_yd")
+_MEANS = (
+    *("recall", "precision", "flipped", "surely_flipped", "wild", "team", "board_on_off", "stated_mm"),
+    *("spots_in_band", "decided", "needless_doubt", "known_again"),
 )
+_BANDS = ("edge", "gap", "heading", "reach")
+"""Each has samples of its miss as a share of its stated error."""
 
 Finding = tuple[str, str]
 """A grade, and why."""
@@ -49,6 +41,8 @@ class Tally:
     samples: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     grades: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    figures_seen: dict[int, str | None] = field(default_factory=dict)
+    """Who each true player was taken for."""
 
     def add(self, other: "Tally") -> None:
         self.grades += other.grades
@@ -58,7 +52,9 @@ class Tally:
     def figures(self) -> dict[str, float]:
         samples = self.samples
         figures = {f"{name}_p95": float(np.percentile(samples[name], 95)) for name in _ERRORS if samples[name]}
-        figures |= {name: float(np.mean(samples[name])) for name in _SHARES if samples[name]}
+        figures |= {name: float(np.mean(samples[name])) for name in _MEANS if samples[name]}
+        shares = {name: samples[f"{name}_errors"] for name in _BANDS}
+        figures |= {f"{name}_in_band": float(np.mean(np.array(each) <= 1)) for name, each in shares.items() if each}
         return figures | {"id_switches": sum(samples["switched"])}
 
     def line(self, *names: str, grades: bool = True) -> str:
@@ -67,27 +63,25 @@ class Tally:
         return " ".join([*counts, *(f"{name}={figures[name]:.4g}" for name in names if name in figures)])
 
 
-def score(clip: Path, result: Path | None, failure: str = "") -> Tally:
-    """With no `result` the analysis failed, and every base counts as missed."""
-    truth = json.loads((clip / "truth.json").read_text(encoding="utf-8"))
-    true_tracks = [snapshot for snapshot in read_tracks(clip / "tracks.csv.gz") if not snapshot.hands]
+def score(clip: Path, outcome: tuple[Sequence[Snapshot], Judgement] | str) -> Tally:
+    """`outcome` is the tracks and their judgement, or why there are none: every base then counts as missed."""
+    truth, true_tracks = truth_of(clip)
     tally = Tally()
-    if result is None:
+    if isinstance(outcome, str):
         tally.samples["recall"] += [False for snapshot in true_tracks for _ in snapshot.players]
         tally.samples["decided"] += [False] if "result" in truth else []
-        findings = [("failed", failure)]
+        findings = [("failed", outcome)]
     else:
-        tracks = read_tracks(result / outputs.TRACKS)
-        true_id = compare_tracks(true_tracks, tracks, tally)
-        found = json.loads((result / outputs.CALIBRATION).read_text(encoding="utf-8"))["landmarks"]
-        pixels = {(mark["yard"], mark["side"]): mark["px"] for mark in found}
-        for mark in truth["landmarks"]:
-            tally.samples["landmark_px"].append(math.dist(mark["px"], pixels[mark["yard"], mark["side"]]))
-        judgement = judge(tracks, read_play_file(result / outputs.PLAY).resolve(), Profile())
-        findings = grade(truth, judgement, true_id, tally)
+        findings = grade(truth, outcome[1], compare_tracks(true_tracks, outcome[0], tally), tally)
     tally.grades[min((finding[0] for finding in findings), key=GRADES.index, default="right")] += 1
     tally.notes = [why for _, why in findings]
     return tally
+
+
+@cache
+def truth_of(clip: Path) -> tuple[dict[str, Any], list[Snapshot]]:
+    true_tracks = [snapshot for snapshot in read_tracks(clip / "tracks.csv.gz") if not snapshot.hands]
+    return json.loads((clip / "truth.json").read_text(encoding="utf-8")), true_tracks
 
 
 def compare_tracks(true_tracks: Sequence[Snapshot], tracks: Sequence[Snapshot], tally: Tally) -> dict[int, int]:
@@ -95,6 +89,7 @@ def compare_tracks(true_tracks: Sequence[Snapshot], tracks: Sequence[Snapshot], 
     samples, by_frame = tally.samples, {snapshot.frame: snapshot for snapshot in tracks}
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     last_track: dict[int, int] = {}
+    standing, neighbours = [], []
     for true in true_tracks:
         seen = by_frame.get(true.frame, Snapshot(true.frame, true.time_s, not true.running, ()))
         pairs = _match(true.players, seen.players)
@@ -106,10 +101,14 @@ def compare_tracks(true_tracks: Sequence[Snapshot], tracks: Sequence[Snapshot], 
             samples["switched"].append(last_track.get(man.id, track.id) != track.id)
             last_track[man.id] = track.id
             samples["team"].append(man.team is track.team)
-            if not man.fallen:
-                _compare_poses(man, track, seen.calibration_error_mm, tally)
+            tally.figures_seen[man.id] = track.figure
         if true.frame % 3 == 0:
-            _compare_gaps(pairs, seen, tally)
+            standing += [(man, track) for man, track in pairs if not man.fallen]
+            neighbours += [(*one, *other) for one, other in combinations(pairs, 2) if _apart_mm(one[0], other[0]) < 36]
+    if standing:
+        _compare_poses(standing, tracks[0].calibration_error_mm, tally)
+    if neighbours:
+        _compare_gaps(neighbours, tally)
     return {track_id: counts.most_common(1)[0][0] for track_id, counts in votes.items()}
 
 
@@ -123,37 +122,54 @@ def _apart_mm(a: Player, b: Player) -> float:
     return math.hypot(a.x_mm - b.x_mm, a.y_mm - b.y_mm)
 
 
-def _outline(player: Player) -> np.ndarray:
-    heading_rad = math.radians(player.heading_deg)
-    return np.array([player.x_mm, player.y_mm, heading_rad, player.length_mm, player.width_mm, player.nose_mm])
+def _poses(men: Sequence[Player]) -> np.ndarray:
+    return np.array([pose_of(man) for man in men])
 
 
-def _compare_poses(man: Player, track: Player, calibration_error_mm: float, tally: Tally) -> None:
-    turn_deg = abs((man.heading_deg - track.heading_deg + 180) % 360 - 180)
-    tally.samples["position_mm"].append(_apart_mm(man, track))
-    tally.samples["heading_deg"].append(turn_deg)
-    tally.samples["flipped"].append(turn_deg > 90)
-    true, seen, band_mm = _outline(man), _outline(track), math.hypot(track.error_mm, calibration_error_mm)
-    for angle in math.radians(man.heading_deg) + np.arange(4) * math.pi / 2:
-        tally.samples["edges_in_band"].append(abs(extent(seen, angle) - extent(true, angle)) <= band_mm)
+def _compare_poses(pairs: Sequence[tuple[Player, Player]], calibration_error_mm: float, tally: Tally) -> None:
+    men, tracks = zip(*pairs, strict=True)
+    true, seen, samples = _poses(men), _poses(tracks), tally.samples
+    turns_deg = abs((np.degrees(true[:, 2] - seen[:, 2]) + 180) % 360 - 180)
+    errors_mm, misses_mm = np.array([track.error_mm for track in tracks]), np.hypot(*(true - seen)[:, :2].T)
+    directions = unit_vectors(true[:, 2:3] + np.arange(4) * np.pi / 2).mT
+    edges_mm = abs((outlines(seen) @ directions).max(axis=1) - (outlines(true) @ directions).max(axis=1))
+    samples["position_mm"] += misses_mm.tolist()
+    samples["heading_deg"] += turns_deg.tolist()
+    samples["flipped"] += (turns_deg > 90).tolist()
+    samples["surely_flipped"] += [
+        turn > 90 and Doubt.FRONT not in one.doubts for turn, one in zip(turns_deg, tracks, strict=True)
+    ]
+    samples["wild"] += (misses_mm > np.maximum(1, 2 * errors_mm)).tolist()
+    samples["edge_errors"] += (edges_mm / np.hypot(errors_mm, calibration_error_mm)[:, None]).ravel().tolist()
+    samples["heading_errors"] += [
+        turn / one.heading_error_deg
+        for turn, one in zip(turns_deg, tracks, strict=True)
+        if turn < 90 and one.heading_error_deg
+    ]
+    for man, track, turn_deg in zip(men, tracks, turns_deg, strict=True):
+        if man.reach_mm and track.reach_error_mm and turn_deg < 90:
+            samples["reach_mm"].append(miss_mm := abs(track.reach_mm[0] - man.reach_mm[0]))
+            samples["reach_errors"].append(miss_mm / track.reach_error_mm[0])
 
 
-def _compare_gaps(pairs: Sequence[tuple[Player, Player]], seen: Snapshot, tally: Tally) -> None:
-    for (man, track), (other_man, other_track) in combinations(pairs, 2):
-        if _apart_mm(man, other_man) > 40:
-            continue
-        true_mm = max(gap(_outline(man), _outline(other_man), NEAR_GAP_MM)[0], 0.0)
-        if true_mm < NEAR_GAP_MM:
-            for stated in gap_history([seen], track.id, other_track.id):
-                # Bases cannot overlap, so a measured overlap is read as a gap of zero.
-                error_mm = abs(max(stated.gap_mm, 0.0) - true_mm)
-                tally.samples["gap_mm"].append(error_mm)
-                tally.samples["gaps_in_band"].append(error_mm <= stated.error_mm)
+def _compare_gaps(neighbours: Sequence[tuple[Player, ...]], tally: Tally) -> None:
+    """An overlap is a gap below zero, so outlines that are drawn too large count as much as those too small."""
+    men, tracks, other_men, other_tracks = zip(*neighbours, strict=True)
+    true_mm = gaps_between(outlines(_poses(men)), outlines(_poses(other_men))).mm
+    near = true_mm < NEAR_GAP_MM
+    misses_mm = abs(gaps_between(outlines(_poses(tracks)), outlines(_poses(other_tracks))).mm - true_mm)
+    stated_mm = np.hypot(*([track.error_mm for track in side] for side in (tracks, other_tracks)))
+    tally.samples["gap_mm"] += misses_mm[near].tolist()
+    tally.samples["daylight_mm"] += misses_mm[near & (true_mm >= DAYLIGHT_MM)].tolist()
+    tally.samples["stated_mm"] += stated_mm[near].tolist()
+    tally.samples["gap_errors"] += (misses_mm / stated_mm)[near].tolist()
 
 
 def grade(truth: dict[str, Any], judgement: Judgement, true_id: dict[int, int], tally: Tally) -> list[Finding]:
     """Nothing if every call is right."""
     findings = list(_grade_formation(truth, judgement, true_id))
+    if not truth["may"] and judgement.set_frame is not None:
+        tally.samples["needless_doubt"].append(any(grade == "too_close" for grade, _ in findings))
     if "result" not in truth:
         return findings
     tally.samples["decided"].append(judgement.result.verdict is not Verdict.TOO_CLOSE)
@@ -165,6 +181,10 @@ def grade(truth: dict[str, Any], judgement: Judgement, true_id: dict[int, int], 
 def _grade_formation(truth: dict[str, Any], judgement: Judgement, true_id: dict[int, int]) -> Iterator[Finding]:
     calls = [ruling for ruling in judgement.rulings if ruling.kind in FAULTS and ruling.verdict is not Verdict.NO]
     named = [(ruling, {true_id.get(player) for player in ruling.players}) for ruling in calls]
+    unjudged = {ruling.kind for ruling in judgement.rulings} & {Kind.FORMATION_NOT_SEEN, Kind.LINE_MISMATCH}
+    if unjudged and truth.get("mishap") != "late_start":
+        yield "too_close", ", ".join(unjudged)
+        return
     for kind, players in truth["must"]:
         verdicts = {ruling.verdict for ruling, men in named if ruling.kind == kind and men >= set(players)}
         if Verdict.YES not in verdicts:

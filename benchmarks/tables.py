@@ -42,6 +42,10 @@ class Case:
         return f"{self.table:02}-{self.number}"
 
     @property
+    def camera_name(self) -> str:
+        return "{1}p{2}".format(*CAMERAS[self.table % len(CAMERAS)])
+
+    @property
     def is_spoilt(self) -> bool:
         return (self.table * PLAYS_A_TABLE + self.number) % MISHAP_EVERY == MISHAP_EVERY - 1
 

@@ -1,4 +1,4 @@
-"""Notices a bumped camera or board, and finds the field again once it is still."""
+"""Follows a swaying camera, and finds the field again after a bump that is too sudden to follow."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,11 +15,11 @@ from calibration.scale import pixel_mm
 
 TOLERANCE_MM = 0.5
 """Above the shake of a running board."""
+SWAY_MM = 0.12
+"""From here on the camera is followed, well before the men would seem to move."""
 OUT_OF_REACH_MM = 50.0
 """The shift that is reported when the lines have gone further than the watch can follow."""
-_LEAST_TOLERANCE_PX = 0.6
-_FRAMES_TO_NOTICE = 3
-_FRAMES_TO_SETTLE = 4
+_FRAMES_TO_NOTICE, _FRAMES_TO_SEARCH, _FRAMES_TO_REST = 3, 6, 20
 _FIRST_WAIT_FRAMES, _LONGEST_WAIT_FRAMES = 8, 256
 
 _MOVING = "The camera or the board has moved: calls wait until it is still."
@@ -30,21 +30,12 @@ _LOST = "The field has moved or is hidden, and cannot be found: clear the view, 
 class Drift:
     state: Literal["steady", "moving", "refitted", "lost"]
     calibration: Calibration
-    """New when the state is `refitted`. Not to be measured with while it is `moving` or `lost`."""
+    """The latest. Not to be measured with while the state is `moving` or `lost`."""
     shift_mm: float = 0.0
-    """How far the corner that moved most has gone."""
+    """How far the lines may be from where it has them or, once `refitted`, how far the furthest corner went."""
     message: str = ""
-
-
-@dataclass
-class _Episode:
-    """What has happened since the lines were last in their place."""
-
-    frames: int = 0
-    last_shift_mm: float = 0.0
-    frames_still: int = 0
-    failed_searches: int = 0
-    next_search_frame: int = 0
+    swaying: bool = False
+    """The camera is being followed from frame to frame, or has just come to rest after that."""
 
 
 class DriftWatch:
@@ -53,46 +44,58 @@ class DriftWatch:
         self._start(calibration, picture_bgr)
 
     def _start(self, calibration: Calibration, picture_bgr: Picture) -> None:
-        self._calibration = calibration
+        self._first = self._calibration = self._announced = calibration
         self._gauge = Gauge(calibration, picture_bgr)
-        self._tolerance_mm = max(TOLERANCE_MM, _LEAST_TOLERANCE_PX * pixel_mm(calibration.camera, calibration.board))
-        self._episode = _Episode()
+        self._warp, self._stride, self._rest = np.tile(np.eye(3), (3, 1, 1))
+        self._frames_at_rest, self._frames_lost, self._failed_searches = _FRAMES_TO_REST, 0, 0
+        self._next_search_frame = _FRAMES_TO_SEARCH
 
     def update(self, picture_bgr: Picture) -> Drift:
-        """Takes a few milliseconds, but as long as a calibration on a frame in which the field is searched for."""
-        same_size = picture_bgr.shape[1::-1] == self._calibration.camera.picture_size
-        measured_mm = self._gauge.shift_mm(picture_bgr) if same_size else None
-        shift_mm = OUT_OF_REACH_MM if measured_mm is None else measured_mm
-        if shift_mm < self._tolerance_mm:
-            self._episode = _Episode()
-            return Drift("steady", self._calibration, shift_mm)
+        """Takes about a millisecond, but as long as a calibration on a frame in which the field is searched for."""
+        same_size = picture_bgr.shape[1::-1] == self._first.camera.picture_size
+        warp = self._gauge.warp(picture_bgr, self._warp @ self._stride) if same_size else None
+        if warp is None:
+            self._stride = np.eye(3)
+            return self._out_of_reach(picture_bgr)
+        self._frames_lost, self._failed_searches, self._next_search_frame = 0, 0, _FRAMES_TO_SEARCH
+        self._frames_at_rest += 1
+        if self._gauge.apart_mm(warp, self._rest) > SWAY_MM:
+            self._rest, self._frames_at_rest = warp, 0
+        if self._frames_at_rest > _FRAMES_TO_REST:
+            self._stride = np.eye(3)
+            return Drift("steady", self._calibration)
+        self._warp, self._stride = warp, np.linalg.solve(self._warp, warp)
+        camera = replace(self._first.camera, homography=self._first.camera.homography @ warp)
+        self._calibration = replace(self._first, camera=camera)
+        if self._frames_at_rest == _FRAMES_TO_REST and _moved_mm(self._announced, self._calibration) > TOLERANCE_MM:
+            return replace(self._announce(self._announced), swaying=True)
+        return Drift("steady", self._calibration, swaying=True)
 
-        episode = self._episode
-        episode.frames += 1
-        # Lines that are out of reach always count as still: only a search can tell more.
-        is_still = abs(shift_mm - episode.last_shift_mm) < self._tolerance_mm
-        episode.last_shift_mm = shift_mm
-        if episode.frames < _FRAMES_TO_NOTICE:
-            return Drift("steady", self._calibration, shift_mm)
-        episode.frames_still = episode.frames_still + 1 if is_still else 0
-        if episode.frames_still >= _FRAMES_TO_SETTLE and episode.frames >= episode.next_search_frame:
+    def _out_of_reach(self, picture_bgr: Picture) -> Drift:
+        self._frames_lost += 1
+        if self._frames_lost < _FRAMES_TO_NOTICE:
+            return Drift("steady", self._calibration, OUT_OF_REACH_MM)
+        if self._frames_lost >= self._next_search_frame:
             try:
-                return self._search(picture_bgr)
+                old = self._announced
+                self._start(_refit(self._calibration, picture_bgr), picture_bgr)
+                return self._announce(old)
             except FieldNotFound:
-                wait = min(_FIRST_WAIT_FRAMES * 2**episode.failed_searches, _LONGEST_WAIT_FRAMES)
-                episode.failed_searches, episode.next_search_frame = episode.failed_searches + 1, episode.frames + wait
-        if episode.failed_searches:
-            return Drift("lost", self._calibration, shift_mm, _LOST)
-        return Drift("moving", self._calibration, shift_mm, _MOVING)
+                wait = min(_FIRST_WAIT_FRAMES * 2**self._failed_searches, _LONGEST_WAIT_FRAMES)
+                self._failed_searches, self._next_search_frame = self._failed_searches + 1, self._frames_lost + wait
+        if self._failed_searches:
+            return Drift("lost", self._calibration, OUT_OF_REACH_MM, _LOST)
+        return Drift("moving", self._calibration, OUT_OF_REACH_MM, _MOVING)
 
-    def _search(self, picture_bgr: Picture) -> Drift:
-        old = self._calibration
-        self._start(_refit(old, picture_bgr), picture_bgr)
-        corners_mm = np.array(old.board.corners_mm)
-        moves_mm = self._calibration.camera.locate(old.camera.project(corners_mm)) - corners_mm
-        moved_mm = float(np.linalg.norm(moves_mm, axis=1).max())
+    def _announce(self, old: Calibration) -> Drift:
+        self._announced, moved_mm = self._calibration, _moved_mm(old, self._calibration)
         message = f"The camera or the board moved by {moved_mm:.1f} mm, and the field was found again."
         return Drift("refitted", self._calibration, moved_mm, message)
+
+
+def _moved_mm(old: Calibration, new: Calibration) -> float:
+    corners_mm = np.array(old.board.corners_mm)
+    return float(np.linalg.norm(new.camera.locate(old.camera.project(corners_mm)) - corners_mm, axis=1).max())
 
 
 def _refit(old: Calibration, picture_bgr: Picture) -> Calibration:

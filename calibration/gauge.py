@@ -1,12 +1,13 @@
-"""Measures, cheaply, how far the field has moved in the picture since it was calibrated.
+"""Measures, cheaply, how the field has moved in the picture since it was calibrated.
 
 A couple of hundred short cuts across the printed lines are compared with how they looked then. Each is normalised,
 which makes it blind to flicker; blur leaves its best match in place; and a hand or a figure only takes away the cuts
-that it covers. A bump is what moves the rest together.
+that it covers. A bump or a sway is what moves the rest together.
 """
 
 import numpy as np
 
+from calibration.camera import transform
 from calibration.cuts import ACROSS, ALONG, cut_pixels, line_directions
 from calibration.lens import Floats
 from calibration.result import Calibration
@@ -16,6 +17,8 @@ from calibration.scale import yard_px
 _STATIONS = 12  # cuts on each 10-yard line
 _FEWEST_CUTS = 16
 _REACH, _HALF_CUT = 8, 12  # in steps of a fifteenth of a yard
+_RIGIDITY = np.array([[1, 0, 0, 0, -1, 0, 0, 0, 0], [0, 1, 0, 1, 0, 0, 0, 0, 0], *(3 * np.eye(9)[6:8])])
+"""Where few lines are in sight, the picture is taken to slide, turn and zoom, and not to stretch or shear."""
 _LUMA_BGR = np.array([0.114, 0.587, 0.299], np.float32)
 
 
@@ -39,31 +42,52 @@ class Gauge:
         self._is_sideline = np.repeat([False, True], [len(group[0]) for group in groups])
 
         middle_mm = np.array([board.length_mm, board.width_mm]) / 2
-        self._corners_mm = board.corners_mm - middle_mm
-        self._places_mm = np.concatenate([group[0] for group in groups]) - middle_mm
-        strands = self._strands(picture_bgr)[..., _REACH:-_REACH]
+        self._camera, self._places_mm = camera, np.concatenate([group[0] for group in groups])
+        self._centres_px = camera.project(self._places_mm)
+        self._to_middle = np.array([[1, 0, -middle_mm[0]], [0, 1, -middle_mm[1]], [0, 0, 100]]) / 100
+        x, y = transform(self._to_middle, self._places_mm).T
+        ones, zeros = np.ones_like(x), np.zeros_like(x)
+        by_yard_line = [x, y, ones, zeros, zeros, zeros, -x * x, -x * y, zeros]
+        # The last term takes up the swelling of blurred sidelines.
+        by_sideline = [zeros, zeros, zeros, x, y, ones, -x * y, -y * y, np.sign(y)]
+        self._design = np.where(self._is_sideline, by_sideline, by_yard_line).T
+        strands = (sample(picture_bgr, self._px) @ _LUMA_BGR)[..., _REACH:-_REACH]
         # A line looks the same on both flanks of its cut. Noise does not, nor does a figure that stands on it.
         is_line = np.sum(_unit(strands[:, 0]) * _unit(strands[:, -1]), axis=1) > 0.7
-        self._usable = is_line & camera.lens.shows(camera.project(self._places_mm + middle_mm), 2)
+        self._usable = is_line & camera.lens.shows(self._centres_px, 2)
         self._reference = _unit(in_light(strands.mean(axis=1)))
         sets = self._usable & self._is_sideline, self._usable & ~self._is_sideline
         self._witnesses = [cuts for cuts in sets if cuts.sum() >= _FEWEST_CUTS]
 
-    def _strands(self, picture_bgr: Picture) -> np.ndarray:
-        return sample(picture_bgr, self._px) @ _LUMA_BGR
+    def warp(self, picture_bgr: Picture, guess: Floats) -> Floats | None:
+        """The homography from each place on the board to the place whose old pixel shows it now.
 
-    def shift_mm(self, picture_bgr: Picture) -> float | None:
-        """How far the field's corners have moved. None when the lines are no longer near where they were."""
+        None when the lines are not near where the guess at it has them.
+        """
         if not self._witnesses:
-            return 0.0  # a calibration from corners alone, whose note says that bumps may go unseen
-        profiles = in_light(self._strands(picture_bgr).mean(axis=1))
+            return guess  # a calibration from corners alone, whose note says that bumps may go unseen
+        centres_px = self._camera.project(transform(guess, self._places_mm))
+        strands = sample(picture_bgr, self._px + (centres_px - self._centres_px)[:, None, None]) @ _LUMA_BGR
+        profiles = in_light(strands.mean(axis=1)).astype(float)
         windows = np.lib.stride_tricks.sliding_window_view(profiles, self._reference.shape[1], axis=1)
-        likeness = np.einsum("csi,ci->cs", _unit(windows), self._reference)
+        sums, squares = windows.sum(axis=2), np.vecdot(windows, windows)
+        contrasts = np.sqrt((squares - sums**2 / windows.shape[2]).clip(0)) + 1e-3
+        likeness = np.vecdot(windows, self._reference[:, None]) / contrasts
         steps = peak_positions(likeness) - _REACH
         matched = self._usable & (likeness.max(axis=1) > 0.6) & (np.abs(steps) < _REACH - 1)
         if any(matched[cuts].mean() < 0.25 for cuts in self._witnesses):
             return None
-        return None if self._has_slipped_a_line(matched) else self._rigid_shift_mm(steps * self._steps_mm, matched)
+        return None if self._has_slipped_a_line(matched) else guess @ self._motion(steps * self._steps_mm, matched)
+
+    def shift_mm(self, picture_bgr: Picture) -> float | None:
+        """How far the lines have moved. None when they are no longer near where they were."""
+        warp = self.warp(picture_bgr, np.eye(3))
+        return None if warp is None else self.apart_mm(warp, np.eye(3))
+
+    def apart_mm(self, warp: Floats, other: Floats) -> float:
+        """How far a typical line lies from itself under two warps."""
+        apart = transform(warp, self._places_mm[self._usable]) - transform(other, self._places_mm[self._usable])
+        return float(np.sqrt((apart**2).sum() / max(len(apart), 1)))
 
     def _has_slipped_a_line(self, matched: Mask) -> bool:
         """A slide of just five yards puts every line on its neighbour, except for one goal line."""
@@ -72,20 +96,17 @@ class Gauge:
         )
         return any(usable[end] > 0.5 and found[end] < 0.2 and found[inner] > 0.7 for end, inner in ((0, 1), (-1, -2)))
 
-    def _rigid_shift_mm(self, offsets_mm: Floats, matched: Mask) -> float:
-        """Fits a slide, a turn and a zoom. A fifth term takes up the swelling of blurred sidelines."""
-        x, y = self._places_mm[matched].T / 100
-        ones, zeros = np.ones_like(x), np.zeros_like(x)
-        by_yard_line, by_sideline = [ones, zeros, -y, x, zeros], [zeros, ones, x, y, np.sign(y)]
-        design = np.where(self._is_sideline[matched], by_sideline, by_yard_line).T
-        offsets_mm, weights = offsets_mm[matched], ones
+    def _motion(self, offsets_mm: Floats, matched: Mask) -> Floats:
+        """The small homography that moves the lines by these offsets."""
+        design, offsets_mm, weights = self._design[matched], offsets_mm[matched], np.ones(matched.sum())
         for _ in range(5):
             weighted = design.T * weights
-            motion = np.linalg.solve(weighted @ design + 1e-3 * np.eye(5), weighted @ offsets_mm)
+            motion = np.linalg.solve(
+                weighted @ design + _RIGIDITY.T @ _RIGIDITY + 1e-3 * np.eye(9), weighted @ offsets_mm
+            )
             weights = 1 / (1 + ((design @ motion - offsets_mm) / 0.25) ** 2)
-        slide_x, slide_y, turn, zoom, _ = motion
-        x, y = self._corners_mm.T / 100
-        return float(np.hypot(slide_x - turn * y + zoom * x, slide_y + turn * x + zoom * y).max())
+        about_middle = np.eye(3) + np.append(motion[:8], 0).reshape(3, 3) / 100
+        return np.linalg.solve(self._to_middle, about_middle @ self._to_middle).astype(float)
 
 
 def _unit(profiles: np.ndarray) -> np.ndarray:

@@ -70,10 +70,13 @@ def assign_teams(snapshots: Sequence[Snapshot], los_mm: float, direction_sign: i
     if not snapshots:
         return []
     snap = next((index for index, each in enumerate(snapshots) if each.running), len(snapshots) - 1)
-    lined_up = next((each for each in snapshots[snap::-1] if not each.hands), snapshots[snap]).players
+    clear = (each for each in (*snapshots[snap::-1], *snapshots[snap:]) if each.players and not each.hands)
+    lined_up = next(clear, snapshots[snap]).players
     everyone = {player.id: player for snapshot in snapshots for player in snapshot.players if player.jersey_rgb}
     depths_mm = {man.id: (man.x_mm - los_mm) * direction_sign for man in lined_up if man.id in everyone}
-    teams = _teams(everyone, depths_mm)
+    teams = (
+        _teams(everyone, depths_mm) if snap or not snapshots[0].running else _teams_after_the_snap(everyone, depths_mm)
+    )
     return [
         replace(each, players=tuple(_in_team(man, teams.get(man.id)) for man in each.players)) for each in snapshots
     ]
@@ -91,6 +94,22 @@ def _teams(everyone: dict[int, Player], depths_mm: dict[int, float]) -> dict[int
     # Only a plain jersey outweighs a place, and only when the count says that somebody is on the wrong side.
     weight = np.where((offense if offense.sum() > defense.sum() else defense) & (offense.sum() != defense.sum()), 5, 12)
     odds = _lightness(colours, colours[offense], colours[defense]).clip(-8, 8) + weight * (depths / 8).clip(-1, 1)
+    return _decided(everyone, odds)
+
+
+def _teams_after_the_snap(everyone: dict[int, Player], depths_mm: dict[int, float]) -> dict[int, tuple[Team, bool]]:
+    """The lines have already met, so jerseys part the teams, and places only say which is which."""
+    colours = np.array([man.jersey_rgb for man in everyone.values()], float).reshape(-1, 3)
+    depths = np.array([depths_mm.get(number, 0.0) for number in everyone])
+    light = np.array([team is Team.DEFENSE for team in _teams_by_jersey(list(colours))], bool)
+    if light.all() or not light.any():
+        return dict.fromkeys(everyone, (Team.OFFENSE, True))
+    odds = _lightness(colours, colours[~light], colours[light])
+    odds *= -1 if depths[light].mean() < depths[~light].mean() - FACING_LINES_MM else 1
+    return _decided(everyone, odds)
+
+
+def _decided(everyone: dict[int, Player], odds: np.ndarray) -> dict[int, tuple[Team, bool]]:
     return {
         number: (Team.DEFENSE if each > 0 else Team.OFFENSE, bool(abs(each) < 3.5))
         for number, each in zip(everyone, odds, strict=True)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from calibration.camera import Camera
 from calibration.result import Calibration
 
 MARGIN_MM = 40.0
@@ -18,8 +19,18 @@ class TopView:
         self.origin_mm = np.array([-board.end_zone_mm - MARGIN_MM, -MARGIN_MM])
         span_mm = np.array([board.length_mm, board.width_mm]) - 2 * self.origin_mm
         self.size = np.ceil(span_mm / pixel_mm / ALIGNMENT).astype(int) * ALIGNMENT
-        grid = np.stack(np.meshgrid(*map(np.arange, self.size)), axis=-1)
-        self._pixels = calibration.camera.project(self.to_mm(grid)).astype(np.float32)
+        self._corners_mm, self._corners_px = np.array(board.corners_mm), np.full((4, 2), np.inf)
+        self.look_through(calibration.camera)
+
+    def look_through(self, camera: Camera) -> None:
+        """Follow a camera that has moved, if that shows at this scale."""
+        corners_px = camera.project(self._corners_mm)
+        if abs(corners_px - self._corners_px).max() < 0.4 * self.pixel_mm:
+            return
+        self._corners_px, every = corners_px, ALIGNMENT // 2
+        columns, rows = (np.arange(-1, side // every + 1) * every + (every - 1) / 2 for side in self.size)
+        coarse = camera.project(self.to_mm(np.stack(np.meshgrid(columns, rows), axis=-1))).astype(np.float32)
+        self._pixels = cv2.resize(coarse, None, fx=every, fy=every)[every:-every, every:-every].copy()
 
     def to_mm(self, px: np.ndarray) -> np.ndarray:
         return self.origin_mm + px * self.pixel_mm

@@ -40,13 +40,14 @@ _PASSES = (Outcome.CATCH, Outcome.THROW, Outcome.INCOMPLETE, Outcome.INTERCEPTIO
 class Follower:
     """Knows where the ball is: `held` by a man, thrown (`throw`), or with neither of these, kicked."""
 
-    def __init__(self, lineup: Lineup, names: Names) -> None:
+    def __init__(self, lineup: Lineup, names: Names, doubt: str | None = None) -> None:
+        """With a `doubt`, no result is sure."""
         self.lineup, self.names, self.play = lineup, names, lineup.play
         self.rulings: list[Ruling] = []
         self.needs: list[str] = []
         self.held: Possession | None = None
         self.throw: Stop | None = None
-        self._doubt: str | None = None
+        self._doubt = doubt
         self._gain_from = (self.play.los_yd, lineup.sign)
         if self.play.carrier is not None and self.play.call not in (Call.KICKOFF, Call.PUNT):
             manner = {Call.RB: Manner.RUN, Call.QB: Manner.QUARTERBACK}.get(self.play.call, Manner.RETURN)

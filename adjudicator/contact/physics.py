@@ -30,6 +30,7 @@ _HOPELESS_ERROR_MM = 3.0
 """With a gap as unsure as this, what deflected a base may have been someone else."""
 _FLOOR_MM = 0.3
 """While two bases push, their measured gap stays this near to where it was when they met."""
+_WAY_IN_ERRORS = 0.7
 _PUSHING_S = 0.3
 _PUSHING_TRAVEL_MM = 3.0
 _SLIDING_MM = 6.0
@@ -63,7 +64,9 @@ def backed_by_physics(approach: Approach, by_distance: Beliefs) -> Beliefs:
         at_floor = approach.least_mm <= floor_mm + _FLOOR_MM
         met = knock.start + int(np.argmax(at_floor[knock.start :]))
         if beliefs[met] < Belief.SURE:
-            _rule_out_the_way_in(beliefs, at_floor, met, motion.before)
+            # Where the outlines are unsure, so is how the gap changed as the two turned on each other.
+            near_floor = approach.least_mm <= floor_mm + np.maximum(_FLOOR_MM, _WAY_IN_ERRORS * approach.errors_mm)
+            _rule_out_the_way_in(beliefs, near_floor, met, motion.before)
             beliefs[met : _end_of_floor(approach, met)] = Belief.SURE
     beliefs[pushing(approach)] = Belief.SURE
     beliefs = np.where(approach.errors_mm > _HOPELESS_ERROR_MM, np.minimum(beliefs, Belief.LIKELY), beliefs)

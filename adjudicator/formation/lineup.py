@@ -98,7 +98,7 @@ class Lineup:
             return None
         if max(len(self.offense), len(self.defense)) > self.rules.players:
             return "one team has too many men in sight, so the camera may have mistaken one"
-        plainly_seen = sum(Doubt.PRESENCE not in man.player.doubts for man in self.offense)
+        plainly_seen = sum(not man.player.doubts & {Doubt.PRESENCE, Doubt.TEAM} for man in self.offense)
         if needs_everyone and plainly_seen < self.rules.players:
             return "not every man of the offense was plainly seen"
         return None

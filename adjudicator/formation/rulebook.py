@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from adjudicator.formation import kicks, scrimmage
 from adjudicator.formation.check import Check
+from adjudicator.formation.footing import line_mismatch
 from adjudicator.formation.lineup import Lineup
 from adjudicator.formation.stacking import stacking
 from adjudicator.play import Call
@@ -32,7 +33,9 @@ _HEADINGS = {Call.KICKOFF: "Kickoff setup", Call.ONSIDE: "Onside kick setup", Ca
 
 
 def formation_rulings(lineup: Lineup, names: Mapping[int, str]) -> list[Ruling]:
-    """Every check, those that pass too."""
+    """Every check, those that pass too. Against a line that does not fit the formation, only that is said."""
+    if mismatch := line_mismatch(lineup):
+        return [mismatch]
     call = lineup.play.call
     checks = [check for rule in _RULES[call] for check in rule(lineup)]
     return [replace(check, rule=_HEADINGS.get(call, check.rule)).ruling(lineup, names) for check in checks]

@@ -71,6 +71,8 @@ def line_spacing(lineup: Lineup) -> Iterator[Check]:
         within_a_base = split.belief is Belief.SURE and gap.exceeds(wider_mm).belief is not Belief.SURE
         if rules.split_doubtful_to_base_width and within_a_base:
             split = split.doubting("the gap is within one base's width, which the book also allows")
+        if gap.error_mm and len(lineup.on_line) < rules.men_on_line:
+            split = split.doubting("the line is a man short, and the camera may have missed one between them")
         claim = f"{{0}} is more than {rules.line_split_mm:g} mm from {{1}}"
         yield Check(Kind.LINE_SPLIT, split, pair, claim, (0, -outward), point)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from adjudicator.play import Play
+from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
@@ -18,9 +19,10 @@ from skyjudge.analysis.tracking import Tracking
 from skyjudge.analysis.verdict import Briefing, rule, with_teams_of
 from skyjudge.calibrating import SetUp
 from skyjudge.disk import staged
-from skyjudge.formats.play_file import play_to_json
+from skyjudge.formats.play_file import PlayFile, play_to_json
 from skyjudge.formats.profiles import load_profile
 from skyjudge.formats.tracks import write_tracks
+from vision.learn.memory import TableMemory
 from vision.video.ahead import ahead
 from vision.video.file import VideoFile
 
@@ -39,34 +41,37 @@ class Analysis:
 def analyze(
     video: str | Path,
     out: str | Path,
-    play: str | Path | Mapping[str, Any] | None = None,
+    play: str | Path | Mapping[str, Any] | PlayFile | None = None,
     *,
-    rules: str = "efwc",
+    rules: str | Profile = "efwc",
     annotated_video: bool = True,
     true_fps: float | None = None,
     calibration: Calibration | None = None,
     corners_px: Sequence[tuple[float, float]] | None = None,
     lens: LensProfile | None = None,
+    learn: str | Path | None = None,
     progress: Progress = lambda steps, _stage, _total: steps,
 ) -> Analysis:
     """Tracks and judges a play, and writes the results into the folder `out`: all of them, or none.
 
-    `play` is a PLAY.json or its contents. Bad input raises SkyjudgeError.
+    `play` is a PLAY.json or its contents. `learn` is a folder in which the table's memory is kept from one play to the
+    next. Bad input raises SkyjudgeError.
     """
     briefing, profile, footage, out = Briefing.of(play), load_profile(rules), VideoFile(video, true_fps), Path(out)
+    memory = TableMemory() if learn is None else TableMemory.open(learn)
     stale = outputs.earlier_pictures(out)
     if footage.path.resolve() == (out / outputs.ANNOTATED).resolve():
         raise SkyjudgeError(f"{footage.path} has the name of a result in that folder. Choose another folder.")
 
     with staged(out) as stage:
         set_up = SetUp(briefing.file.board(), briefing.file.field.camera_height_mm, corners_px, lens)
-        tracking = _start_tracking(footage, calibration, set_up)
+        tracking = _start_tracking(footage, calibration, set_up, memory)
         frames = progress(ahead(footage.frames()), "Tracking", footage.frame_count)
-        with SettledTracks(map(tracking.update, frames)) as tracks:
+        with SettledTracks(map(tracking.update, frames), memory) as tracks:
             settled, is_whole = tracks.for_judging()
             snapshots, resolved, judgement = rule(settled, briefing, tracking.calibration_at, profile)
             notes = _notes(footage, tracking, true_fps, None if is_whole else snapshots[-1].time_s)
-            judgement = replace(judgement, notes=tuple(dict.fromkeys([*judgement.notes, *notes])))
+            judgement = replace(judgement, notes=tuple(dict.fromkeys([*judgement.notes, *notes, *memory.notes])))
             judged = JudgedPlay(footage, snapshots, tracking.calibration_at, resolved, judgement)
             write_tracks(stage / outputs.TRACKS, with_teams_of(snapshots, tracks))
             if annotated_video:
@@ -77,19 +82,21 @@ def analyze(
         outputs.write_json(stage / outputs.RULINGS, document)
         outputs.write_json(stage / outputs.CALIBRATION, tracking.calibration_at(0).to_json())
         outputs.write_json(stage / outputs.PLAY, play_to_json(resolved))
+        if learn is not None:
+            memory.save(learn)
     for name in stale - set(document["pictures"]):
         (out / name).unlink(missing_ok=True)
     return Analysis(judgement, resolved, tracking.calibration_at(0))
 
 
-def _start_tracking(video: VideoFile, calibration: Calibration | None, set_up: SetUp) -> Tracking:
+def _start_tracking(video: VideoFile, calibration: Calibration | None, set_up: SetUp, memory: TableMemory) -> Tracking:
     if calibration is not None:
         if tuple(calibration.camera.picture_size) != video.size:
             sizes = (f"{width} x {height}" for width, height in (calibration.camera.picture_size, video.size))
             raise SkyjudgeError("The calibration is for a picture of {}, and the video is {}.".format(*sizes))
-        return Tracking(calibration)
+        return Tracking(calibration, memory=memory)
     found, frame = set_up.find_in(video)
-    return Tracking(found, frame.picture)
+    return Tracking(found, frame.picture, memory)
 
 
 def _notes(video: VideoFile, tracking: Tracking, true_fps: float | None, judged_to_s: float | None) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Self
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from vision.fit.joint import fit_play
+from vision.learn.memory import TableMemory
 
 SHORTEST_PIECE, LONGEST_PIECE = 900, 1200
 """In frames. A video shorter than the first is settled whole."""
@@ -20,7 +21,8 @@ _THINNING_STEP = 15
 class SettledTracks:
     """Settles snapshots piece by piece, cutting where the board is at rest, and keeps all but the last on disk."""
 
-    def __init__(self, snapshots: Iterable[Snapshot]) -> None:
+    def __init__(self, snapshots: Iterable[Snapshot], memory: TableMemory | None = None) -> None:
+        memory = memory or TableMemory()
         self._spool = tempfile.SpooledTemporaryFile(max_size=1)  # noqa: SIM115 (no file until the first write)
         self._spooled = 0
         piece: list[Snapshot] = []
@@ -28,10 +30,10 @@ class SettledTracks:
             piece.append(snapshot)
             if len(piece) >= LONGEST_PIECE or (len(piece) >= SHORTEST_PIECE and _is_quiet(piece[-_QUIET_FRAMES:])):
                 cut = len(piece) - _QUIET_FRAMES // 2
-                pickle.dump(fit_play(piece[:cut]), self._spool)
+                pickle.dump(fit_play(piece[:cut], memory), self._spool)
                 self._spooled += 1
                 piece = piece[cut:]
-        self._last = fit_play(piece) if piece else []
+        self._last = fit_play(piece, memory)
 
     def __enter__(self) -> Self:
         return self

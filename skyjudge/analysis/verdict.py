@@ -33,7 +33,9 @@ class Briefing:
     has_direction: bool = True
 
     @classmethod
-    def of(cls, play: str | Path | Mapping[str, Any] | None) -> Self:
+    def of(cls, play: str | Path | Mapping[str, Any] | PlayFile | None) -> Self:
+        if isinstance(play, PlayFile):
+            return cls(play)
         if isinstance(play, str | Path):
             return cls(read_play_file(Path(play)))
         given = plain_keys((play or {}).items())

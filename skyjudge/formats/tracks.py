@@ -30,6 +30,7 @@ _OPTIONAL = [
     "reach_mm",
     "reach_error_mm",
     "jersey_rgb",
+    "figure",
     "hands",
     "calibration_error_mm",
     "version",
@@ -87,6 +88,7 @@ def _rows(snapshot: Snapshot) -> Iterator[list[object]]:
             _spaced(one.reach_mm),
             _spaced(one.reach_error_mm),
             _spaced(one.jersey_rgb or ()),
+            one.figure or "",
             int(snapshot.hands),
             round(float(snapshot.calibration_error_mm), 4),
             VERSION,
@@ -125,6 +127,7 @@ def _players(table: Table) -> list[Player]:
         reaches_mm,
         reach_errors_mm,
         _lists(table, "jersey_rgb", _colour),
+        [cell or None for cell in table.cells("figure")],
         strict=True,
     )
     return list(starmap(Player, fields))

@@ -101,7 +101,7 @@ def test_flags_stand_in_for_the_play_file(cli, photo, sample, tmp_path):
     assert (play["to_go"], play["field"]["width_mm"], play["field"]["scale_error"]) == (7.5, 420, 0)
     carrier = find_player(read_tracks(tmp_path / "tracks.csv")[0], play["carrier"]["player"])
     assert apart_mm(carrier, find_player(sample.tracks[0], sample.truth["result"]["carrier"])) < 3
-    assert ("offside", "yes") in [(one["kind"], one["verdict"]) for one in read(tmp_path)["rulings"]]
+    assert [(one["kind"], one["verdict"]) for one in read(tmp_path)["rulings"]] == [("line_mismatch", "yes")]
 
 
 def test_with_nothing_given_it_reads_the_line_and_says_what_it_needs(photo, judged, tmp_path):

@@ -40,9 +40,7 @@ def test_what_is_not_a_bump(name, calibration, picture):
     assert set(states(DriftWatch(calibration, picture), [DISTURBANCES[name](picture)] * 8)) == {"steady"}
 
 
-@pytest.mark.parametrize(
-    ("shift_mm", "turn_deg"), [((1, 0), 0), ((0, 0), 0.2), ((-15, 12), 1), ((37.5, 0), 0)], ids=str
-)
+@pytest.mark.parametrize(("shift_mm", "turn_deg"), [((-15, 12), 1), ((37.5, 0), 0)], ids=str)
 def test_a_bump_is_noticed_and_the_field_found_again(shift_mm, turn_deg, calibration, picture, optics):
     bumped = optics.bumped(shift_mm, turn_deg)
     watch, after = DriftWatch(calibration, picture), Print().picture(bumped)
@@ -55,9 +53,25 @@ def test_a_bump_is_noticed_and_the_field_found_again(shift_mm, turn_deg, calibra
     assert found.camera.position_mm[2] == pytest.approx(calibration.camera.position_mm[2], rel=0.01)
 
 
-def test_a_board_that_is_still_sliding_is_not_fitted(calibration, picture):
-    sliding = [np.roll(picture, shift_px, axis=1) for shift_px in (2, 4, 2, 4, 2, 4, 2, 4)]
-    assert set(states(DriftWatch(calibration, picture), sliding)[2:]) == {"moving"}
+@pytest.mark.parametrize(("shift_mm", "turn_deg"), [((1, 0), 0), ((0, 0), 0.2)], ids=str)
+def test_a_nudge_is_followed_at_once_and_announced_when_it_is_over(shift_mm, turn_deg, calibration, picture, optics):
+    bumped = optics.bumped(shift_mm, turn_deg)
+    watch, after = DriftWatch(calibration, picture), Print().picture(bumped)
+    drifts = [watch.update(after) for _ in range(30)]
+    assert [drift.state for drift in drifts if drift.state != "steady"] == ["refitted"]
+    assert max(landmark_errors_px(drifts[index].calibration, bumped).max() for index in (0, -1)) < 0.5
+
+
+def test_a_swaying_camera_is_followed_far_beyond_the_reach_of_one_frame(calibration, picture):
+    watch, middle = DriftWatch(calibration, picture), calibration.camera.project([300, 200])
+    for frame in range(25):
+        move = cv2.getRotationMatrix2D((480, 270), np.sin(frame / 6), 1) + [
+            [0, 0, 20 * np.sin(frame / 7)],
+            [0, 0, frame],
+        ]
+        drift = watch.update(cv2.warpAffine(picture, move, picture.shape[1::-1], flags=cv2.INTER_CUBIC))
+        assert (drift.state, drift.shift_mm) == ("steady", 0)
+        assert drift.calibration.camera.project([300, 200]) == pytest.approx(move @ [*middle, 1], abs=0.2)
 
 
 def test_noise_is_no_bump_when_there_are_only_corners(calibration):

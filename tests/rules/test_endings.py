@@ -1,5 +1,7 @@
 """Every way that a run ends, on exact tracks."""
 
+from dataclasses import replace
+
 import pytest
 
 from adjudicator.judge import gap_history
@@ -159,7 +161,8 @@ def test_dropping_back_more_than_twenty_yards_is_a_sack_there():
 
 
 def test_a_sack_in_the_end_zone_is_a_safety():
-    board = dropped_back(-20).put(SAFETY, 40, 60).run(20, {SAFETY: (-34, 0)})
+    at_the_ten = [replace(man, x_mm=man.x_mm - 300) for man in Chalkboard().men.values()]
+    board = Chalkboard(at_the_ten).run(5).put(QB, -20, 60).put(SAFETY, 40, 60).run(20, {SAFETY: (-34, 0)})
     judgement = board.judge(call=Call.QB, los_yd=10)
     assert (ending(judgement), len(calls(judgement, "sack"))) == (("safety", "yes"), 1)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from adjudicator.judge import check_formation, name_players
-from adjudicator.play import Call
+from adjudicator.play import Call, Direction
 from adjudicator.profile import Profile
 from adjudicator.snapshot import Doubt, Status
 from skyjudge.formats.profiles import load_profile
@@ -159,8 +159,29 @@ def test_a_clip_that_begins_with_the_board_on_has_no_formation():
     board = Chalkboard().put(NOSE_GUARD, 410).run(20)
     del board.snapshots[:10]
     judgement = board.judge(stopped=False)
-    assert (calls(judgement), judgement.set_frame) == ([], None)
-    assert "formation was not checked" in judgement.notes[0]
+    assert (calls(judgement), judgement.set_frame) == ([("formation_not_seen", "yes", ())], None)
+
+
+@pytest.mark.parametrize("told", [{"los_yd": 60}, {"los_yd": 39.5}, {"los_yd": 41}, {"direction": Direction.LEFT}])
+def test_a_line_that_does_not_fit_the_formation_is_said_once_in_place_of_faults(told):
+    assert calls(Chalkboard().measured(0.5).judge(**told)) == [("line_mismatch", "yes", ())]
+
+
+def test_three_men_over_the_line_are_still_three_faults():
+    board = Chalkboard().put(CENTER, 389).put(men.LEFT_GUARD, 389).put(men.RIGHT_GUARD, 389)
+    assert [kind for kind, *_ in calls(board.judge())] == ["over_line"] * 3
+
+
+@pytest.mark.parametrize(("los_yd", "verdict"), [(41, "yes"), (60, "too_close")])
+def test_a_tackle_stands_from_a_line_that_is_a_little_off_but_not_from_one_that_is_far_off(los_yd, verdict):
+    board = men.open_field().put(men.SAFETY, 560, 60).run(20, {RB: (34, 0)})
+    assert ending(board.judge(los_yd=los_yd)) == ("tackle", verdict)
+
+
+def test_a_phantom_who_makes_up_the_count_leaves_a_split_across_a_missed_lineman_too_close():
+    board = Chalkboard().measured(0.5).put(men.LEFT_GUARD, 150, 420)
+    splits = [verdict for _, verdict, _ in calls(board.judge(center=CENTER), "line_split")]
+    assert splits and set(splits) == {"too_close"}
 
 
 def test_coaches_see_every_mans_margin():

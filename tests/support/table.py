@@ -29,8 +29,8 @@ class Table:
             for index, figure in enumerate(self.figures)
         ]
 
-    def track(self, scenes):
-        tracker = Tracker(self.calibration)
+    def track(self, scenes, memory=None):
+        tracker = Tracker(self.calibration, field=memory and memory.field)
         return [tracker.update(self.stage.picture(things), frame, frame / FPS) for frame, things in enumerate(scenes)]
 
 

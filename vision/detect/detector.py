@@ -24,26 +24,26 @@ NEARBY_MM = 60.0
 class Detector:
     def __init__(self, calibration: Calibration, models: Path) -> None:
         self._network = load_network(models / "detector.onnx", ANSWERS)
-        self._view = TopView(calibration, PLAN_MM)
+        self.view = TopView(calibration, PLAN_MM)
 
     def find(self, picture: np.ndarray, near_mm: np.ndarray | None = None) -> np.ndarray:
         """Rows of x, y and heading, likeliest first: on the whole board, or only around some points."""
-        low, high = np.zeros(2, int), self._view.size
+        low, high = np.zeros(2, int), self.view.size
         if near_mm is not None:
-            corners = self._view.to_px(np.array([near_mm.min(axis=0) - NEARBY_MM, near_mm.max(axis=0) + NEARBY_MM]))
+            corners = self.view.to_px(np.array([near_mm.min(axis=0) - NEARBY_MM, near_mm.max(axis=0) + NEARBY_MM]))
             first, last = (corners // ALIGNMENT).astype(int) * ALIGNMENT
             low, high = np.clip(first, 0, high - ALIGNMENT), np.clip(last + ALIGNMENT, ALIGNMENT, high)
-        scores, keypoints = self._look(self._view.of(picture, slice(low[1], high[1]), slice(low[0], high[0])))
+        scores, keypoints = self._look(self.view.of(picture, slice(low[1], high[1]), slice(low[0], high[0])))
         return self._poses(scores, keypoints + low, LEAST_SCORE)
 
     def hints(self, picture: np.ndarray) -> np.ndarray:
         """As `find`, down to the faintest, with a second look at the board turned round and its contrast raised."""
-        view = self._view.of(picture)
+        view = self.view.of(picture)
         stretched = cv2.convertScaleAbs(
             view[::-1, ::-1], alpha=BRIGHT_LEVEL / (np.median(view[::8, ::8].max(axis=2)) + 1)
         )
         (scores, keypoints), (more_scores, turned) = self._look(view), self._look(stretched)
-        keypoints = np.concatenate([keypoints, self._view.size - 1 - turned])
+        keypoints = np.concatenate([keypoints, self.view.size - 1 - turned])
         # Half a turn leaves twice the heading as it was, so that keypoint is put back on its own side.
         keypoints[len(scores) :, 2] = 2 * keypoints[len(scores) :, 0] - keypoints[len(scores) :, 2]
         return self._poses(np.r_[scores, more_scores], keypoints, FAINT_SCORE)
@@ -59,7 +59,7 @@ class Detector:
         centre, nose, doubled = keypoints[likely[np.argsort(-scores[likely])]].transpose(1, 0, 2)
         axis = np.arctan2(*(doubled - centre).T[::-1]) / 2
         backwards = ((nose - centre) * np.c_[np.cos(axis), np.sin(axis)]).sum(axis=1) < 0
-        poses = np.c_[self._view.to_mm(centre), np.degrees(axis) + 180 * backwards]
+        poses = np.c_[self.view.to_mm(centre), np.degrees(axis) + 180 * backwards]
         return poses[distinct(poses[:, :2], SAME_BASE_MM)[:MOST_BASES]]
 
 

@@ -19,14 +19,16 @@ MEMORY_S = 0.7
 GHOST_S = 0.1
 LEFT_LYING_S, LEFT_LYING_IN_A_RUN_S = 6.0, 0.4
 """What has not stirred for this long is no hand."""
+RELIT_SHARE = 0.6
+"""No arms cover this much of the field: it is the light that has changed."""
 STIRRED_LEVELS, STIRRED_SHARE = 20, 0.04
 
 
 class HandWatch:
     def __init__(self, calibration: Calibration) -> None:
-        self._view = TopView(calibration, PIXEL_MM)
+        self.view = TopView(calibration, PIXEL_MM)
         self._usual = self._when_stirred = np.empty(0, np.float32)
-        self._covered = np.zeros(self._view.size[::-1], np.uint8)
+        self._covered = np.zeros(self.view.size[::-1], np.uint8)
         self._time_s = self._stirred_s = 0.0
         margin = round(MARGIN_MM / PIXEL_MM)
         self._field = np.zeros(self._covered.shape, bool)
@@ -36,13 +38,16 @@ class HandWatch:
         """While the board is `running`, a clear field is taken to stay clear for a few frames."""
         if running and self._usual.size and time_s - self._time_s < SELDOM_S and not self._covered.any():
             return False
-        view = self._view.of(picture).astype(np.float32)
+        view = self.view.of(picture).astype(np.float32)
         if not self._usual.size:
             self._usual, self._when_stirred, self._time_s = view.copy(), view, time_s
         view *= float(np.median((self._usual[::4, ::4, 1] + 1) / (view[::4, ::4, 1] + 1)))
         excess = cv2.scaleAdd(self._usual, -0.14, cv2.absdiff(view, self._usual))
         blue, green, red = cv2.split(excess)
         changed = (cv2.max(cv2.max(blue, green), red) > 12).astype(np.uint8)
+        if changed[self._field].mean() > RELIT_SHARE:
+            self._usual, changed = self.view.of(picture).astype(np.float32), 0 * changed
+            view = self._usual.copy()
         blobs = _reaching_in(cv2.morphologyEx(changed, cv2.MORPH_OPEN, WRIST))
         arms = sum(blobs, np.zeros_like(changed))
         if not blobs or self._has_stirred(view, arms > 0):
@@ -58,7 +63,7 @@ class HandWatch:
 
     def covers(self, point_mm: np.ndarray) -> bool:
         """An arm, or its shadow, was over this place in the last picture."""
-        column, row = np.clip(self._view.to_px(point_mm).round().astype(int), 0, self._view.size - 1)
+        column, row = np.clip(self.view.to_px(point_mm).round().astype(int), 0, self.view.size - 1)
         return bool(self._covered[row, column])
 
     def _has_stirred(self, view: np.ndarray, arms: np.ndarray) -> bool:
@@ -73,7 +78,9 @@ class HandWatch:
         rim = (cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, NEIGHBOURS) > 0) & self._field
         views = view, self._usual
         now, usually = (abs(np.median(each[inside], 0) - np.median(each[around], 0)).sum() for each in views)
-        edges, usual_edges = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, NEIGHBOURS)[rim].sum() for each in views)
+        # Most of the rim counts, and not the sum over it: the men and lines that the arm hid have strong edges too.
+        gradients = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, NEIGHBOURS)[rim].sum(axis=1) for each in views)
+        edges, usual_edges = (np.percentile(each, 30) for each in gradients)
         return bool(now < 0.35 * usually and edges < usual_edges)
 
 

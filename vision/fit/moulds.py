@@ -1,41 +1,57 @@
-"""Bases come from a few moulds, so team-mates whose sizes agree within their errors are measured together."""
-
-from collections.abc import Sequence
+"""Bases come from a few moulds, so those whose sizes agree within their errors are measured together."""
 
 import numpy as np
 
-from adjudicator.snapshot import Player
-
-SIZE_ERRORS = np.array([1.05, 0.72, 2.4])
-"""The standard errors of length, width and nose, for each mm of a base's stated error."""
-MISREAD_SHARE, MISREAD_MM = 0.1, 4.0
+MOULD_SIGMAS_MM = np.array([0.08, 0.08, 0.15])
+"""How much length, width and nose differ between bases from one mould."""
+SPANS_MM = np.array([8.0, 7.0, 8.0])
+"""The ranges of each that another mould could have."""
+MISREAD_SHARE, MISREAD_MM = 0.03, 3.0
 """Now and then a printed line or a platform is taken for an edge."""
-ALONE, COMMON = 1.4, 2.5
-"""How many men have a size, counting himself."""
-SIZES_MM3 = 1000.0
-"""The span of lengths, widths and noses that a mould of his own could have."""
+MOULDS_EXPECTED = 4.0
 
 
-def pooled_sizes(men: Sequence[Player], errors_mm: Sequence[float]) -> np.ndarray:
-    """A row for each man: his length, width and nose, and the doubt in mm that his team-mates' sizes cast on these."""
-    sizes = np.array([(man.length_mm, man.width_mm, man.nose_mm) for man in men]).reshape(-1, 3)
-    variances = (np.array(errors_mm)[:, None] * SIZE_ERRORS) ** 2 + 1e-9
-    team_mates = np.array([[one.team is other.team for other in men] for one in men]).reshape(len(men), len(men))
-    apart, together = sizes[:, None] - sizes, variances[:, None] + variances
-    agreement = team_mates * np.exp(-(apart**2 / together).sum(axis=2) / 2)
-    weights = agreement / variances[:, 0]
-    pooled = weights @ sizes / weights.sum(axis=1, keepdims=True)
+def mould_sizes(sizes_mm: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What the others say of each base's length, width and nose, and the variances of that."""
+    variances = variances + MOULD_SIGMAS_MM**2
+    groups = [[index] for index in range(len(sizes_mm))]
+    while len(groups) > 1:
+        means, spreads = map(np.array, zip(*(_pooled(sizes_mm[each], variances[each]) for each in groups), strict=True))
+        odds = _odds(means[:, None] - means, spreads[:, None] + spreads)
+        first, second = np.unravel_index(np.triu(odds, 1).argmax(), odds.shape)
+        if first == second or odds[first, second] < 1:
+            break
+        groups[first] += groups.pop(second)
 
-    # One who is like nobody, but for a single measure, may be of a common mould and misread.
-    misread = MISREAD_SHARE * _density(apart, together + MISREAD_MM**2)
-    chances = team_mates * ((1 - MISREAD_SHARE) * _density(apart, together) + misread).prod(axis=2)
-    company = agreement.sum(axis=1)
-    chances *= np.outer(company < ALONE, company > COMMON)
-    np.fill_diagonal(chances, 1 / SIZES_MM3)
-    chances /= chances.sum(axis=1, keepdims=True)
-    likely = chances @ pooled
-    doubts_mm = np.sqrt(np.vecdot(chances, ((likely[:, None] - pooled)[..., :2] ** 2).sum(axis=2)))
-    return np.c_[likely, doubts_mm]
+    said_mm, doubts = sizes_mm.copy(), np.full(sizes_mm.shape, np.inf)
+    for index, (size_mm, variance) in enumerate(zip(sizes_mm, variances, strict=True)):
+        if not (others := [mates for group in groups if (mates := [each for each in group if each != index])]):
+            continue
+        means, spreads = map(np.array, zip(*(_pooled(sizes_mm[each], variances[each]) for each in others), strict=True))
+        odds = _odds(means - size_mm, spreads + variance) * [len(each) for each in others]
+        best = odds.argmax()
+        chance = odds[best] / (odds.sum() + 1)
+        said_mm[index] = means[best]
+        doubts[index] = (
+            spreads[best]
+            + MOULD_SIGMAS_MM**2
+            + (variance + (means[best] - size_mm) ** 2) * (1 - chance) / (chance + 1e-9)
+        )
+    return said_mm, doubts
+
+
+def _pooled(sizes_mm: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    weights = 1 / variances
+    weights /= 1 + (sizes_mm - np.median(sizes_mm, axis=0)) ** 2 * weights / 9
+    return (sizes_mm * weights).sum(axis=0) / weights.sum(axis=0), 1 / weights.sum(axis=0)
+
+
+def _odds(apart_mm: np.ndarray, variances: np.ndarray) -> np.ndarray:
+    """That two sizes so far apart are of one mould."""
+    densities = (1 - MISREAD_SHARE) * _density(apart_mm, variances) + MISREAD_SHARE * _density(
+        apart_mm, variances + MISREAD_MM**2
+    )
+    return (densities * SPANS_MM).prod(axis=-1) / MOULDS_EXPECTED
 
 
 def _density(apart: np.ndarray, variance: np.ndarray) -> np.ndarray:

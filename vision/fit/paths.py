@@ -1,92 +1,119 @@
-"""One man's path fitted to all his sightings at once: odometry gives its shape, and the readings say where it lies.
+"""The unknowns of a play, and what the readings and odometry say of them.
 
-The live filter knows only the past, and took his size for less than it is now known. Here a clear view late in a run
-also places him in the scrum that he came from.
+Odometry gives the shape of each man's path. What is sought is where it lies: an offset in x, y and heading at a few
+knots along it, which can change only as fast as odometry slips. So a clear view late in a run also places him in the
+scrum that he came from, and a reading that slides onto a shadow cannot bend his path.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.linalg import solveh_banded
 
-from vision.track import sightings as column
+from vision.fit.cast import Role
+from vision.fit.equations import Equations
+from vision.fit.stints import Leg
+from vision.learn.figures import TRAITS
 
-FRESH_VIEW_MM = 2.0
-"""A reading errs like the one before, until he has moved about this far."""
-SAME_VIEW_WEIGHT = 0.1
-SIZE_SPREAD_MM = 0.12
-OUTLIER_SIGMAS = 3.0
-ROUNDS = 3
-
-
-def smooth(rows: np.ndarray, sizes_mm: np.ndarray, headings_deg: np.ndarray) -> np.ndarray:
-    """`rows` are the sightings of one leg, and `headings_deg` say which end of each is the front.
-
-    Gives for each his x, y and heading, and the spreads of his edges and of his heading.
-    """
-    if len(rows) == 1:  # SciPy solves no band of one.
-        return smooth(rows.repeat(2, axis=0), sizes_mm, headings_deg.repeat(2))[:1]
-    travel, slip = rows[:, column.TRAVEL], np.diff(rows[:, column.SLIP], axis=0) + 1e-6
-    moved_mm = np.linalg.norm(np.diff(travel[:, :2], axis=0, prepend=travel[:1, :2]), axis=1)
-    news = np.minimum(SAME_VIEW_WEIGHT + moved_mm / FRESH_VIEW_MM, 1)
-    places, edge_spreads = _places(rows, sizes_mm, news, slip[:, 0])
-    read_deg, spreads_deg = rows[:, column.POSE][:, 2], rows[:, column.SPREAD][:, 4]
-    unwrapped_deg = np.unwrap(headings_deg, period=360)
-    offsets_deg = unwrapped_deg + (read_deg - headings_deg + 90) % 180 - 90 - travel[:, 2]
-    fitted_deg, heading_spreads = _fit_line(offsets_deg, spreads_deg, news, slip[:, 1])
-    return np.c_[places, (fitted_deg + travel[:, 2]) % 360, edge_spreads, heading_spreads]
+SLIP_BETWEEN_KNOTS_MM2 = 0.015
+SLIP_SHARE = np.array([1.0, 1.0, 1.0])
+VIEW_SHARE = 1.0
+"""The standard deviation of the error that changes with the view, for each mm of the spread that the network states."""
+SAME_VIEW_MM = 8.0
+"""Readings err alike until he has gone about this far."""
+LEVER_MM_PER_DEG = 0.2
 
 
-def _places(
-    rows: np.ndarray, sizes_mm: np.ndarray, news: np.ndarray, slip: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each of the four edges, with his known size, says where his centre is along one direction."""
-    pose, travel = rows[:, column.POSE], rows[:, column.TRAVEL][:, :2]
-    outwards = np.exp(1j * np.radians(pose[:, 2:])) * np.array([1, -1, 1j, -1j])
-    normals = np.stack([outwards.real, outwards.imag], axis=2)
-    oversize_mm = np.repeat(rows[:, column.SIZE] - sizes_mm, 2, axis=1) / 2
-    said_mm = np.vecdot(normals, (pose[:, :2] - travel)[:, None]) + oversize_mm
-    spreads = np.hypot(rows[:, column.SPREAD][:, :4], SIZE_SPREAD_MM)
-    trust, hold = np.ones_like(spreads), np.ones_like(slip)
-    for _ in range(ROUNDS):
-        weights = news[:, None] * trust / spreads**2
-        bands = _chain(np.repeat(hold / slip, 2), 2)
-        bands[0] += np.einsum("ne,nei->ni", weights, normals**2).ravel()
-        bands[1, ::2] = np.vecdot(weights, normals.prod(axis=2))
-        pulls = np.einsum("ne,nei->ni", weights * said_mm, normals)
-        offsets = solveh_banded(bands, pulls.ravel(), lower=True).reshape(-1, 2)
-        trust = _trust((np.vecdot(normals, offsets[:, None]) - said_mm) / spreads)
-        hold = _trust(np.linalg.norm(np.diff(offsets, axis=0), axis=1) / np.sqrt(slip))
-    along, across = (_spread_of_fit(spreads[:, edges], weights[:, edges], hold / slip) for edges in ([0, 1], [2, 3]))
-    return offsets + travel, np.maximum(along, across)
+class Paths:
+    """Has a row for each frame of each leg. The unknowns are, role by role, his TRAITS and then his knots."""
+
+    def __init__(self, roles: Sequence[Role]) -> None:
+        legs = [(index, spell, leg) for index, role in enumerate(roles) for spell in role.spells for leg in spell.legs]
+        self.blocks = [slice(0, TRAITS)] * len(roles)
+        knots, shares, self._links, column = [], [], [], 0
+        for place, (index, _, leg) in enumerate(legs):
+            start = self.blocks[index].start
+            if place == 0 or legs[place - 1][0] != index:
+                start, column = column, column + TRAITS
+            before, share, slips = _knots(leg)
+            knots.append(column + 3 * np.c_[before, np.minimum(before + 1, len(slips))])
+            shares.append(np.c_[1 - share, share])
+            self._links.append((column + np.arange(3 * len(slips)), (slips[:, [0, 0, 1]] * SLIP_SHARE).ravel()))
+            column += 3 * (len(slips) + 1)
+            self.blocks[index] = slice(start, column)
+        self.unknowns = column + 2
+        self.swell, self.blunting = column, column + 1
+        """By how much this light and lens make every edge, and every nose, read too large."""
+        lengths = [len(leg.frames) for *_, leg in legs]
+        self.roles, self.numbers = np.repeat([(index, spell.number) for index, spell, _ in legs], lengths, axis=0).T
+        self.spells = [spell for (_, spell, _), length in zip(legs, lengths, strict=True) for _ in range(length)]
+        self.frames = np.concatenate([leg.frames for *_, leg in legs])
+        self.knots, self.shares = np.concatenate(knots), np.concatenate(shares)
+        self.traits = np.array([block.start for block in self.blocks])[self.roles]
+        self._travel = np.concatenate([leg.travel + _first_offset(leg) for *_, leg in legs])
+        self.read_rows = np.concatenate(
+            [start + leg.read_at for start, (*_, leg) in zip(np.cumsum([0, *lengths]), legs, strict=False)]
+        )
+        self._readings = [reading for *_, leg in legs for reading in leg.readings]
+        self._news = np.concatenate([_news(leg) for *_, leg in legs])
+        self.reading_sigmas = VIEW_SHARE * np.array([reading.spread for reading in self._readings])
+
+    def poses(self, solution: np.ndarray) -> np.ndarray:
+        """Each row's x, y, heading in radians, length, width and nose."""
+        offsets = (solution[self.knots[..., None] + np.arange(3)] * self.shares[..., None]).sum(axis=1)
+        poses = np.c_[self._travel + offsets, solution[self.traits[:, None] + np.arange(3)]]
+        poses[:, 2], poses[:, 5] = np.radians(poses[:, 2]), poses[:, 5].clip(0, poses[:, 3] / 2)
+        return poses
+
+    def along(self, rows: np.ndarray, slopes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The columns and slopes of something that depends so on the x, y, heading, length, width and nose of rows."""
+        columns = (self.knots[rows, :, None] + np.arange(3)).reshape(-1, 6)
+        shared = (self.shares[rows, :, None] * slopes[:, None, :3]).reshape(-1, 6)
+        return np.c_[columns, self.traits[rows, None] + np.arange(3)], np.c_[shared, slopes[:, 3:]]
+
+    def odometry(self) -> Equations:
+        columns, slips = map(np.concatenate, zip(*self._links, strict=True))
+        return Equations.of(self.unknowns, np.c_[columns, columns + 3], np.array([-1, 1]), np.zeros(1), 1 / slips)
+
+    def readings(self) -> Equations:
+        """Six for each: its four edges, its heading and its nose. Each is the truth plus a lasting bias."""
+        poses, sizes = (np.array([getattr(each, name) for each in self._readings]) for name in ("pose", "size"))
+        offsets = poses - self._travel[self.read_rows]
+        outwards = np.exp(1j * np.radians(poses[:, 2:])) * np.array([1, -1, 1j, -1j])
+        slopes = np.zeros((len(poses), 6, 6))
+        slopes[:, :4, 0], slopes[:, :4, 1] = outwards.real, outwards.imag
+        slopes[:, :2, 3] = slopes[:, 2:4, 4] = 0.5
+        slopes[:, 4, 2] = slopes[:, 5, 5] = 1
+        offsets[:, 2] = (offsets[:, 2] + 180) % 360 - 180
+        said = np.vecdot(slopes, np.c_[offsets, sizes][:, None])
+        rows = np.repeat(self.read_rows, 6)
+        columns, factors = self.along(rows, slopes.reshape(-1, 6))
+        own_bias = self.traits[rows] + np.tile(np.arange(3, TRAITS), len(poses))
+        common_bias = np.tile([self.swell] * 5 + [self.blunting], len(poses))
+        columns, factors = (
+            np.c_[columns, own_bias, common_bias],
+            np.c_[factors, np.ones(len(rows)), np.tile([1, 1, 1, 1, 0, 1], len(poses))],
+        )
+        weights = self._news[:, None] / self.reading_sigmas**2
+        return Equations.of(self.unknowns, columns, factors, said.ravel(), weights.ravel())
 
 
-def _fit_line(said: np.ndarray, spreads: np.ndarray, news: np.ndarray, slip: np.ndarray) -> tuple[np.ndarray, ...]:
-    trust, hold = np.ones_like(spreads), np.ones_like(slip)
-    for _ in range(ROUNDS):
-        weights = news * trust / spreads**2
-        fitted = _averaged(said, weights, hold / slip)
-        trust, hold = _trust((fitted - said) / spreads), _trust(np.diff(fitted) / np.sqrt(slip))
-    return fitted, _averaged(spreads, weights, hold / slip)
+def _first_offset(leg: Leg) -> np.ndarray:
+    return leg.readings[0].pose - leg.travel[leg.read_at[0]]
 
 
-def _spread_of_fit(spreads: np.ndarray, weights: np.ndarray, links: np.ndarray) -> np.ndarray:
-    """Readings err alike, so the fit is as unsure as the readings that it leans on, however many they are."""
-    return _averaged(np.average(spreads, axis=1, weights=weights), weights.sum(axis=1), links)
+def _knots(leg: Leg) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each frame the knot before it and its share of the way to the next, and the slips from knot to knot."""
+    slip = leg.slip[:, 0]
+    changes = np.flatnonzero(np.diff(slip // SLIP_BETWEEN_KNOTS_MM2)) + 1
+    jolts = changes[slip[changes] - slip[changes - 1] > SLIP_BETWEEN_KNOTS_MM2] - 1
+    at = np.r_[0, changes, jolts, len(slip) - 1]
+    at = at[np.unique(slip[at], return_index=True)[1]]
+    place = np.interp(slip, slip[at], np.arange(len(at)))
+    return place.astype(int), place % 1, np.diff(leg.slip[at], axis=0) + 1e-6
 
 
-def _averaged(values: np.ndarray, weights: np.ndarray, links: np.ndarray) -> np.ndarray:
-    bands = _chain(links, 1)
-    bands[0] += weights
-    return solveh_banded(bands, weights * values, lower=True)
-
-
-def _chain(links: np.ndarray, apart: int) -> np.ndarray:
-    """The lower bands of the normal equations that tie each unknown to the one `apart` after it."""
-    bands = np.zeros((apart + 1, len(links) + apart))
-    bands[0, :-apart] += links
-    bands[0, apart:] += links
-    bands[apart, :-apart] = -links
-    return bands
-
-
-def _trust(sigmas: np.ndarray) -> np.ndarray:
-    return 1 / (1 + (sigmas / OUTLIER_SIGMAS) ** 2)
+def _news(leg: Leg) -> np.ndarray:
+    """What each reading is worth: those from one stretch of his way count as one together."""
+    steps = np.diff(leg.travel[leg.read_at], axis=0, prepend=leg.travel[leg.read_at[:1]]) * (1, 1, LEVER_MM_PER_DEG)
+    way_mm = np.linalg.norm(steps, axis=1).cumsum()
+    return 1 / (np.searchsorted(way_mm, way_mm + SAME_VIEW_MM) - np.searchsorted(way_mm, way_mm - SAME_VIEW_MM))

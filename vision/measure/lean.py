@@ -5,6 +5,7 @@ Seen from straight above, the printed lines look the same from any height.
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,13 +34,13 @@ class HeightGauge:
     def needed(self) -> bool:
         return self._first.height_error > LEAST_ERROR
 
-    def refined(self, blind_readings: list[Reading]) -> Calibration:
-        """The calibration, in the light of these readings and those before."""
+    def refined(self, now: Calibration, blind_readings: list[Reading]) -> Calibration:
+        """The calibration as it is `now`, in the light of these readings and those before."""
         self._samples.extend(
             np.r_[each.pose[:2], each.lean] for each in blind_readings if each.present and not each.fallen
         )
         if not self._samples:
-            return self._first
+            return now
         samples = np.array(self._samples)
         expected = LEAN_READ * (samples[:, :2] - self._positions[..., :2]) / self._positions[..., 2:]
         misfit = 3 * np.log1p(((expected - samples[:, 2:]) / LEAN_NOISE) ** 2 / 5).sum(axis=(1, 2))
@@ -48,4 +49,7 @@ class HeightGauge:
         belief = np.exp(misfit.min() - misfit)
         mean = np.average(self._log_ratios, weights=belief)
         error = 1.96 * math.sqrt(np.average((self._log_ratios - mean) ** 2, weights=belief))
-        return self._first.with_height(self._first.camera.position_mm[2] * math.exp(mean), max(error, LEAST_ERROR))
+        raised = self._first.camera.with_height(self._first.camera.position_mm[2] * math.exp(mean))
+        return replace(
+            now, camera=replace(now.camera, position_mm=raised.position_mm), height_error=max(error, LEAST_ERROR)
+        )

@@ -12,6 +12,7 @@ from scipy.special import softmax
 from adjudicator.geometry import turn_deg
 from calibration.camera import Camera
 from vision import crops
+from vision.learn.field import FieldView
 from vision.networks import ask, load_network
 
 MIRRORED_REACH = crops.REACH.start + -np.arange(crops.REACH.stop - crops.REACH.start) % 12
@@ -45,8 +46,6 @@ class Reading:
     """The chances of NOBODY, STANDING and FALLEN."""
     facing: np.ndarray
     """The evidence, as log odds, that the heading points out of the front."""
-    crop: np.ndarray
-    crop_pose: np.ndarray
 
     @property
     def doubt(self) -> float:
@@ -76,6 +75,8 @@ class Reading:
 class Measurer:
     def __init__(self, camera: Camera, models: Path) -> None:
         self.camera = camera
+        self.field: FieldView | None = None
+        self._gains_of: tuple[np.ndarray | None, np.ndarray | None] = None, None
         self._network = load_network(models / "measurer.onnx", crops.ANSWERS, most_threads=1)
 
     def cut(self, picture: np.ndarray, poses: np.ndarray) -> np.ndarray:
@@ -96,32 +97,32 @@ class Measurer:
         *foot, height = self.camera.position_mm
         lean = np.einsum("nij,ni->nj", axes, (poses[:, :2] - foot) / height)
         maps, leans = self._maps(poses, axes), np.column_stack([lean, np.ones(len(poses))]) * (not blind)
+        if self.field and self._gains_of[0] is not picture:
+            self._gains_of = picture, self.field.gains(picture)
         if len(poses) < _LEAST_TO_SHARE:
-            pictures, answers = self._look(picture, maps, leans, views)
+            answers = self._look(picture, maps, leans, views)
         else:
             half = len(poses) // 2
             theirs = _HELPERS.submit(self._look, picture, maps[half:], leans[half:], views)
             mine = self._look(picture, maps[:half], leans[:half], views)
-            pictures, answers = map(np.concatenate, zip(mine, theirs.result(), strict=True))
-        return _readings(answers, poses, axes, pictures)
+            answers = np.concatenate([mine, theirs.result()])
+        return _readings(answers, poses, axes)
 
     def _maps(self, poses: np.ndarray, axes: np.ndarray) -> np.ndarray:
         centre, *steps = self.camera.project(poses[:, :2] + np.array([0 * axes[..., 0], axes[..., 0], axes[..., 1]]))
         return crops.crop_maps(centre, np.stack([step - centre for step in steps], axis=-1))
 
-    def _look(
-        self, picture: np.ndarray, maps: np.ndarray, leans: np.ndarray, views: Sequence[bool]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The crops, and the network's answers."""
+    def _look(self, picture: np.ndarray, maps: np.ndarray, leans: np.ndarray, views: Sequence[bool]) -> np.ndarray:
         pictures = np.array([crops.cut(picture, each) for each in maps])
+        fields = self.field.cut(maps, self._gains_of[1]) if self.field else crops.unknown_fields(len(maps))
         given = {
             "crops": np.concatenate([pictures[:, ::-1] if mirrored else pictures for mirrored in views]),
             "leans": np.concatenate([leans * (1, -1, 1) if mirrored else leans for mirrored in views], dtype="f4"),
+            "fields": np.concatenate([fields[:, ::-1] if mirrored else fields for mirrored in views]),
         }
-        given["fields"] = crops.unknown_fields(len(given["crops"]))
         answers = ask(self._network, given).astype(float).reshape(len(views), len(maps), -1)
         looks = [_unmirrored(each) if mirrored else each for each, mirrored in zip(answers, views, strict=True)]
-        return pictures, np.add.reduce(looks) / len(looks)
+        return np.add.reduce(looks) / len(looks)
 
 
 def _unmirrored(answers: np.ndarray) -> np.ndarray:
@@ -130,7 +131,7 @@ def _unmirrored(answers: np.ndarray) -> np.ndarray:
     return answers
 
 
-def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray, pictures: np.ndarray) -> list[Reading]:
+def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray) -> list[Reading]:
     front, rear, left, right = answers[:, crops.EDGES].T
     heading = poses[:, 2] + answers[:, crops.TURN]
     own_axes = crops.crop_axes(heading, np.zeros(len(poses), bool))
@@ -146,7 +147,5 @@ def _readings(answers: np.ndarray, poses: np.ndarray, axes: np.ndarray, pictures
         jersey=answers[:, crops.JERSEY].clip(0, 255),
         kind=softmax(answers[:, crops.KIND], axis=1),
         facing=answers[:, crops.FACING] - FACING_PRIOR,
-        crop=pictures,
-        crop_pose=poses,
     )
     return [Reading(*row) for row in zip(*(getattr(columns, field.name) for field in fields(Reading)), strict=True)]

@@ -1,77 +1,95 @@
-"""How far each figure has moved since the last frame, from aligning his two pictures.
+"""How far each figure has moved since he was last seen, from aligning his two pictures.
 
 The network needs a base's edges, which a scrum hides and which it reads a little differently in every frame. The
-paint on top of a figure stays in view, and aligns to a few hundredths of a millimetre.
+paint on top of a figure stays in view, aligns to a few hundredths of a millimetre, and costs a tenth as much.
 Places on the board are complex numbers here.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.crops import CROP_MM, CROP_SIZE
-from vision.measure.measurer import Reading
+from calibration.camera import Camera
 
 GRID_SHAPE = (14, 24)
 GRID = np.add.outer(1j * np.linspace(-5.85, 5.85, GRID_SHAPE[0]), np.linspace(-10.35, 10.35, GRID_SHAPE[1]))
 GRID = GRID.astype(np.complex64)
 GRID_STEP_MM = 0.9
 """The samples fit on the deck of the smallest base."""
-PAINT_HEIGHT_MM, PAINT_HEIGHT_ERROR_MM = 18.0, 9.0
-OUTLIER_LEVELS = 6.0
-ROUNDS = 3
+DECK_MM = 5.0
+PAINT_ABOVE_DECK_MM, PAINT_HEIGHT_ERROR_MM = 11.0, 8.0
+OUTLIER_SHARE = 0.12
+ROUNDS = 4
 SAMPLES_PER_INDEPENDENT_SAMPLE = 12.0
 LEAST_VARIANCE = np.array([1e-4, 1e-4, 2e-3])
 DRIFT_VARIANCE_PER_MM = np.array([4e-4, 4e-4, 4e-3])
+HELD_WITHIN_MM, MOST_MISFIT = 0.2, 0.55
+_FLAT_LEVELS = 2.0
+_GRID_POINTS = np.stack([GRID.real.ravel(), GRID.imag.ravel(), np.ones(GRID.size, np.float32)], axis=1)
 
 
-def align(
-    before: Sequence[Reading], poses: np.ndarray, after: Sequence[Reading], eye_mm: tuple[float, float, float]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each figure's step in x, y and heading from `poses`, and its variance forwards, sideways and in heading."""
-    start, facing = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * np.radians(poses[:, 2]))
-    template = _Views(before).sample(start, facing)
-    down, along = (np.gradient(template.reshape(-1, *GRID_SHAPE), GRID_STEP_MM, axis=axis) for axis in (1, 2))
+@dataclass(frozen=True)
+class Strides:
+    """A row for each man."""
+
+    steps: np.ndarray
+    """In x, y and heading."""
+    variances: np.ndarray
+    """Forwards, sideways and in heading."""
+    misfits: np.ndarray
+    """What is left between his two pictures, as a share of their contrast."""
+
+    @property
+    def held(self) -> np.ndarray:
+        """It is the same picture, and its place is sure."""
+        return (self.misfits < MOST_MISFIT) & (self.variances[:, :2].max(axis=1) < HELD_WITHIN_MM**2)
+
+
+class Decks:
+    """A picture, as seen on the decks of bases that stand near some poses."""
+
+    def __init__(self, picture: np.ndarray, camera: Camera, poses: np.ndarray) -> None:
+        self._picture = picture
+        self.places, self.facings = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * np.radians(poses[:, 2]))
+        pixels = camera.project(poses[:, None, :2] + [(0, 0), (1, 0), (0, 1)], DECK_MM)
+        self._centres_px, self._px_per_mm = pixels[:, :1], pixels[:, 1:] - pixels[:, :1]
+
+    def paint(self, places: np.ndarray | None = None, facings: np.ndarray | None = None) -> np.ndarray:
+        """The grey levels at the grid's points, less their mean and contrast, which the light may change."""
+        places, facings = (self.places, self.facings) if places is None or facings is None else (places, facings)
+        axes = np.stack([facings, 1j * facings, places - self.places], axis=1)[..., None].view(float) @ self._px_per_mm
+        axes[:, 2:] += self._centres_px
+        pixels = _GRID_POINTS @ axes.astype(np.float32)
+        seen = cv2.remap(self._picture, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        grey = cv2.cvtColor(seen.astype(np.float32), cv2.COLOR_BGR2GRAY)
+        grey -= (grey.sum(axis=1) / GRID.size)[:, None]
+        return grey / np.sqrt(np.vecdot(grey, grey) / GRID.size + _FLAT_LEVELS**2)[:, None]
+
+
+def align(picture: np.ndarray, camera: Camera, paints: np.ndarray, poses: np.ndarray, starts: np.ndarray) -> Strides:
+    """Each man had this paint at this pose, and is looked for from this start."""
+    down, along = (np.gradient(paints.reshape(-1, *GRID_SHAPE), GRID_STEP_MM, axis=axis) for axis in (1, 2))
     slopes = np.stack([along, down, down * GRID.real - along * GRID.imag], axis=1).reshape(len(poses), 3, -1)
-
-    views, brightness = _Views(after), template.mean(1, keepdims=True)
-    place, heading = views.centres, views.facings * np.sign((views.facings / facing).real)
+    decks, start = Decks(picture, camera, starts), poses[:, 0] + 1j * poses[:, 1]
+    place, heading = decks.places, decks.facings
     for _ in range(ROUNDS):
-        seen = views.sample(place, heading)
-        misfit = seen * (brightness / (seen.mean(1, keepdims=True) + 1e-3)) - template
-        scale = OUTLIER_LEVELS + abs(misfit).mean(1, keepdims=True)
+        misfit = decks.paint(place, heading) - paints
+        scale = OUTLIER_SHARE + abs(misfit).sum(axis=1, keepdims=True) / GRID.size
         weighted = slopes / (1 + (misfit / scale) ** 2)[:, None]
-        inverse = np.linalg.inv(weighted @ slopes.transpose(0, 2, 1) + np.eye(3))
+        inverse = np.linalg.inv(weighted @ slopes.transpose(0, 2, 1) + 1e-3 * np.eye(3))
         forward, left, turn = (inverse @ (weighted @ misfit[..., None]))[..., 0].T
         heading = heading * np.exp(-1j * turn)
         place = place - heading * (forward + 1j * left)
 
-    # The paint is above the board, so it seems to go further than the base and to turn about another point.
-    turned, lean = np.angle(heading / facing), (start - complex(*eye_mm[:2])) / eye_mm[2]
-    step = (place - start + 1j * turned * lean * PAINT_HEIGHT_MM) / (1 + PAINT_HEIGHT_MM / eye_mm[2])
-    fit = np.diagonal(inverse, axis1=1, axis2=2) * (misfit**2).mean(1, keepdims=True) * SAMPLES_PER_INDEPENDENT_SAMPLE
-    unsettled = np.c_[forward, left, turn] ** 2
+    # The paint is above the deck, so it seems to go further than the base and to turn about another point.
+    *foot, height_mm = camera.position_mm
+    turned, lean = np.angle(heading * np.exp(-1j * np.radians(poses[:, 2]))), (start - complex(*foot)) / height_mm
+    step = (place - start + 1j * turned * lean * PAINT_ABOVE_DECK_MM) / (1 + PAINT_ABOVE_DECK_MM / height_mm)
+    left_over = np.vecdot(misfit, misfit) / GRID.size
+    fit = np.diagonal(inverse, axis1=1, axis2=2) * left_over[:, None] * SAMPLES_PER_INDEPENDENT_SAMPLE
+    unsettled, sway_mm = np.stack([forward, left, turn], axis=1) ** 2, abs(turned * lean) * PAINT_HEIGHT_ERROR_MM
     variance = (fit + 9 * unsettled) * (1, 1, np.degrees(1) ** 2) + LEAST_VARIANCE
     variance += abs(step)[:, None] * DRIFT_VARIANCE_PER_MM
-    variance += np.c_[np.tile(abs(turned * lean * PAINT_HEIGHT_ERROR_MM)[:, None], 2), 0.1 * np.degrees(turned)] ** 2
-    return np.c_[step.real, step.imag, np.degrees(turned)], variance
-
-
-class _Views:
-    """The crops of some readings, one above another in grey."""
-
-    def __init__(self, readings: Sequence[Reading]) -> None:
-        grey = cv2.cvtColor(np.concatenate([each.crop for each in readings]), cv2.COLOR_BGR2GRAY)
-        self._strip = grey.astype(np.float32)
-        x, y, heading = np.array([each.crop_pose for each in readings]).T
-        self.centres, self.facings = x + 1j * y, np.exp(1j * np.radians(heading))
-        columns, rows = CROP_SIZE
-        self._middles = (columns - 1) / 2 + 1j * ((rows - 1) / 2 + rows * np.arange(len(readings)))
-
-    def sample(self, places: np.ndarray, facings: np.ndarray) -> np.ndarray:
-        """The grey levels at the grid's points, for bases at these poses."""
-        centres = (places - self.centres) / self.facings / CROP_MM + self._middles
-        steps = (facings / self.facings / CROP_MM).astype(np.complex64)
-        pixels = centres.astype(np.complex64)[:, None] + np.outer(steps, GRID)
-        return cv2.remap(self._strip, pixels[..., None].view(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    variance += np.stack([sway_mm, sway_mm, 0.1 * np.degrees(turned)], axis=1) ** 2
+    return Strides(np.stack([step.real, step.imag, np.degrees(turned)], axis=1), variance, np.sqrt(left_over))

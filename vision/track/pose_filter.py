@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from adjudicator.geometry import turn_deg
+from vision.track.sightings import Odometer
 
 READING_NOISE = 3.0
 """From squared spreads to variance, allowing for neighbouring frames erring alike."""
@@ -34,8 +35,7 @@ class PoseFilter:
         return abs(end - start) > max(STILL_MM, 1.5 * math.sqrt(variance_now - variance_then))
 
     @property
-    def odometer(self) -> tuple[float, ...]:
-        """The sums of odometry's steps in x, y and heading, and of their variances in place and in heading."""
+    def odometer(self) -> Odometer:
         _, travelled, slip = self._travel[-1]
         return travelled.real, travelled.imag, self._turned_deg, slip, self._turn_slip
 
@@ -69,13 +69,14 @@ class PoseFilter:
         )
         gains = []
         for axis, (surprise, noise) in enumerate(zip(surprises, _noise(spread), strict=True)):
-            # A reading far outside its own noise means that the odometry slipped.
-            variance = self._variance[axis] + max(surprise**2 / 16 - noise, 0)
+            # A reading far outside its own noise has slid onto a shadow or a line, unless the next ones agree with it.
+            variance, noise = self._variance[axis] + max(surprise**2 / 64 - noise, 0), max(noise, surprise**2 / 9)
             gains.append(variance / (variance + noise))
             self._variance[axis] = variance * (1 - gains[axis])
         self._place += complex(gains[0] * surprises[0], gains[1] * surprises[1]) * self._forward
         self.heading_deg += gains[2] * surprises[2]
-        self.edge_spread_mm += max((gains[0] + gains[1]) / 2, 0.05) * (sum(spread[:4]) / 4 - self.edge_spread_mm)
+        edge_spread_mm = max(sum(spread[:4]) / 4, math.hypot(*surprises[:2]) / 2)
+        self.edge_spread_mm += max((gains[0] + gains[1]) / 2, 0.2) * (edge_spread_mm - self.edge_spread_mm)
         self.heading_spread_deg += max(gains[2], 0.05) * (spread[4] - self.heading_spread_deg)
 
     @property

@@ -10,18 +10,22 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.result import Calibration
+from vision.bounds import Bounds
 from vision.detect import search
 from vision.detect.detector import Detector
 from vision.detect.hands import HandWatch
+from vision.learn.field import EmptyField, FieldView
 from vision.measure.lean import HeightGauge
+from vision.measure.look import looks_of
 from vision.measure.measurer import Measurer, Reading
-from vision.measure.odometry import align
+from vision.measure.odometry import Decks
 from vision.measure.rest import RestWatch
 from vision.networks import model_folder
 from vision.teams import sort_into_teams
+from vision.track import identity
 from vision.track.clock import SteadyClock
-from vision.track.pose_filter import Pose
-from vision.track.sightings import COLUMNS, TrackedSnapshot
+from vision.track.following import follow
+from vision.track.sightings import TrackedSnapshot
 from vision.track.track import BEYOND_DOUBT, Track
 
 FULL_SQUADS = 22
@@ -37,9 +41,11 @@ FORGET_S = 20.0
 SEARCH_EVERY_S = 2.0
 SEARCH_NEARBY_S = 0.05
 REST_AFTER_S = 0.4
-WELL_CUT = 1.6, 8.0
-"""A crop that is more mm or degrees off its base is cut again."""
-WELL_ALIGNED_MM = 0.2
+READ_EVERY_S, FIRST_READINGS = 0.06, 4
+"""Readings err alike from frame to frame, so more of them add little. The first few average out the sensor's noise."""
+LEARN_FIELD_EVERY_S = 0.4
+BLIND_RUN_S = 2.0
+"""How long the board is taken to be still running while too few men are seen to tell."""
 OFF_FIELD_MM = 4.0
 """A figure first seen with his centre further than this outside the boundary is a spare."""
 
@@ -47,15 +53,17 @@ OFF_FIELD_MM = 4.0
 class Tracker:
     """Causal and deterministic: the same frames give the same snapshots."""
 
-    def __init__(self, calibration: Calibration, models: Path | None = None) -> None:
+    def __init__(self, calibration: Calibration, models: Path | None = None, field: EmptyField | None = None) -> None:
+        """`field` is what is known of the empty field, and is added to."""
         # Crops are too small to share out, and OpenCV's idle threads spin, which starves the decoder.
         cv2.setNumThreads(1)
-        self._models = models or model_folder()
+        self._models, self._field = models or model_folder(), field or EmptyField()
+        self._bounds = Bounds.of(self._models)
         self._tracks: list[Track] = []
         self._clock = SteadyClock()
         self._numbers = itertools.count()
-        self._running = self._mirrored = False
-        self._hands_s = self._active_s = self._last_s = -math.inf
+        self._running, self._readings = False, 0
+        self._hands_s = self._active_s = self._last_s = self._read_s = self._learnt_s = self._witnessed_s = -math.inf
         self.recalibrate(calibration)
 
     def recalibrate(self, calibration: Calibration) -> None:
@@ -66,8 +74,16 @@ class Tracker:
         working = replace(calibration, camera=self._working_camera())
         self._detector, self._hands = Detector(working, self._models), HandWatch(working)
         self._measurer, self._gauge = Measurer(working.camera, self._models), HeightGauge(calibration)
+        self._measurer.field = FieldView(self._field, working.camera, board)
         self._rest: RestWatch | None = None
         self._searched_s = self._searched_nearby_s = -math.inf
+
+    def sway_to(self, homography: np.ndarray) -> None:
+        """The camera has moved a little, and the board's surface is now seen so."""
+        self.calibration = replace(self.calibration, camera=replace(self.calibration.camera, homography=homography))
+        self._measurer.camera = camera = self._working_camera()
+        self._measurer.field = FieldView(self._field, camera, self.calibration.board)
+        self._hands.view.look_through(camera)
 
     def update(self, picture: np.ndarray, frame: int, time_s: float) -> TrackedSnapshot:
         now_s = self._clock.time_of(frame, time_s)
@@ -76,7 +92,6 @@ class Tracker:
         hands = self._hands.update(picture, now_s, self._running)
         if hands:
             self._hands_s = now_s
-        read: list[Track] = []
         if self._resting(picture, now_s):
             for track in self._seen_at(self._last_s):
                 track.seen_s = now_s
@@ -85,16 +100,27 @@ class Tracker:
             self._running = self._board_runs(now_s, hands)
             if not hands:
                 self._search(picture, now_s)
+                self._learn_field(picture, now_s)
+            self._keep_pictures(picture, self._seen_at(now_s), hands)
             self._watch_for_rest(picture, now_s)
-            read = self._seen_at(now_s)
         self._last_s = now_s
         self._tracks = [track for track in self._tracks if now_s - track.seen_s < FORGET_S or track.in_play]
         for track in self._tracks:
             track.in_play &= now_s - max(track.seen_s, self._hands_s) < COAST_S
             track.in_play |= track.seen_s == now_s
-        players = tuple(track.player(now_s) for track in self._tracks if track.in_play)
-        sightings = np.array([track.sighting() for track in read]).reshape(-1, COLUMNS)
-        return TrackedSnapshot(frame, time_s, self._running, players, hands, self.calibration.error_mm, sightings)
+        return self._snapshot(frame, time_s, now_s, hands)
+
+    def miss(self, frame: int, time_s: float) -> TrackedSnapshot:
+        """A frame that shows nothing to go by. Nobody is seen, and nothing is taken to have changed."""
+        now_s = self._clock.time_of(frame, time_s)
+        self._running, self._rest = self._board_runs(now_s, hands=False), None
+        return self._snapshot(frame, time_s, now_s, hands=self._hands_s == self._last_s > -math.inf)
+
+    def _snapshot(self, frame: int, time_s: float, now_s: float, hands: bool) -> TrackedSnapshot:
+        players = tuple([track.player(now_s) for track in self._tracks if track.in_play])
+        sightings = tuple([track.sighting() for track in self._seen_at(now_s)])
+        error_mm = self.calibration.error_mm
+        return TrackedSnapshot(frame, time_s, self._running, players, hands, error_mm, sightings, self._bounds)
 
     def _working_camera(self) -> Camera:
         return _halved(self.calibration.camera) if self._halve else self.calibration.camera
@@ -118,41 +144,43 @@ class Tracker:
 
     def _follow(self, picture: np.ndarray, time_s: float) -> None:
         tracks = [track for track in self._tracks if track.in_play]
-        if self._hands_s == time_s:
+        # In a run, what looks like an arm may be its shadow or a change of light. Who is really hidden will not align.
+        if self._hands_s == time_s and not self._running:
             tracks = [track for track in tracks if not self._hands.covers(np.array(track.pose[:2]))]
-        if not tracks:
-            return
-        expected = [track.expected(time_s) for track in tracks]
-        readings = self._read(picture, expected)
-        before, poses = [track.latest for track in tracks], np.array([track.pose for track in tracks])
-        steps, variances = align(before, poses, readings, self._measurer.camera.position_mm)
-        aligned = (variances[:, :2].max(axis=1) < WELL_ALIGNED_MM**2).tolist()
-        # When two tracks land on one base, it goes to the one that expected it there.
-        places = np.array([reading.pose[:2] for reading in readings])
-        surprises = np.linalg.norm(places - np.array(expected)[:, :2], axis=1)
-        clashes = np.linalg.norm(places[:, None] - places, axis=2) < search.APART_MM
-        outbid = (clashes & (surprises < surprises[:, None])).any(axis=1)
-        for index in np.flatnonzero(~outbid).tolist():
-            track, reading = tracks[index], readings[index]
-            was_hidden = track.seen_s < min(self._last_s, self._hands_s)
-            if track.stands_as_before(reading) if was_hidden else track.could_be(reading, time_s, aligned[index]):
-                track.follow(reading, steps[index].tolist(), variances[index].tolist(), time_s)
+        mirror = None
+        if time_s - self._read_s >= READ_EVERY_S or self._readings < FIRST_READINGS:
+            # The fit averages the readings, so a look in the mirror at every other one is as good as both at each.
+            self._read_s, self._readings = time_s, self._readings + 1
+            mirror = self._readings % 2 == 1
+        if tracks:
+            hidden = [track.seen_s < min(self._last_s, self._hands_s) for track in tracks]
+            follow(self._measurer, picture, tracks, hidden, time_s, mirror)
 
-    def _read(self, picture: np.ndarray, expected: list[Pose]) -> list[Reading]:
-        # The filter averages the frames, so a look in the mirror at every other one is as good as both looks at each.
-        self._mirrored = not self._mirrored
-        readings = self._measurer.measure(picture, np.array(expected), [self._mirrored])
-        far_off = [index for index, each in enumerate(readings) if not each.is_near(expected[index], *WELL_CUT)]
-        again = self._measurer.measure(picture, np.array([readings[index].pose for index in far_off]), [False])
-        for index, reading in zip(far_off, again, strict=True):
-            readings[index] = reading
-        return readings
+    def _keep_pictures(self, picture: np.ndarray, seen: list[Track], hands: bool) -> None:
+        camera, poses = self._measurer.camera, np.array([track.pose for track in seen])
+        for track, paint in zip(seen, Decks(picture, camera, poses).paint() if seen else (), strict=True):
+            track.paint = paint
+        if not hands and (wanting := [index for index, track in enumerate(seen) if track.wants_look]):
+            for index, look in zip(wanting, looks_of(picture, camera, poses[wanting]), strict=True):
+                seen[index].keep_look(look)
+
+    def _learn_field(self, picture: np.ndarray, time_s: float) -> None:
+        if self._measurer.field and time_s - self._learnt_s > LEARN_FIELD_EVERY_S:
+            # A faint man who stays put while the others run is print, and so a part of the field.
+            men = [each for each in self._tracks if each.in_play and not (each.stint.faint and self._running)]
+            self._measurer.field.learn(picture, np.array([man.expected(time_s)[:2] for man in men]).reshape(-1, 2))
+            self._learnt_s = time_s
 
     def _board_runs(self, time_s: float, hands: bool) -> bool:
         """Many bases move at once. It takes more to begin than to go on, and more again under a hand's shadow."""
-        moving = [track.moving for track in self._seen_at(time_s)]
-        share = 0.5 if hands else 0.08 if self._running else 0.25
-        return sum(moving) >= max(share * len(moving), 6 if hands else 1)
+        moving = [track.moving for track in self._seen_at(time_s) if track.leg_began_s < time_s]
+        if self._running and len(moving) < sum(track.in_play for track in self._tracks) / 2:
+            return time_s - self._witnessed_s < BLIND_RUN_S
+        self._witnessed_s = time_s
+        share = {(True, True): 0.25, (True, False): 0.08, (False, True): 0.5, (False, False): 0.25}[
+            self._running, hands
+        ]
+        return sum(moving) >= max(share * len(moving), 6 if hands and not self._running else 1)
 
     def _search(self, picture: np.ndarray, time_s: float) -> None:
         seen = self._seen_at(time_s)
@@ -160,6 +188,8 @@ class Tracker:
         afresh = self._hands_s >= self._searched_s
         everywhere = afresh or time_s - self._searched_s > SEARCH_EVERY_S
         just_lost = any(track.seen_s == self._last_s for track in missing)
+        if everywhere or missing:
+            self._detector.view.look_through(self._measurer.camera)
         if everywhere:
             self._searched_s, guesses = time_s, [self._detector.find(picture)]
         elif just_lost or (missing and time_s - self._searched_nearby_s > SEARCH_NEARBY_S):
@@ -167,7 +197,7 @@ class Tracker:
             guesses = [self._detector.find(picture, np.array([track.pose[:2] for track in missing]))]
         else:
             return
-        guesses += [search.fall_guesses(track) for track in missing]
+        guesses += [identity.fall_guesses(track) for track in missing]
         taken = [np.r_[track.pose, track.size] for track in seen]
         found = search.confirm(self._measurer, picture, np.concatenate(guesses), taken)
         if afresh:
@@ -195,7 +225,7 @@ class Tracker:
     def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:
         """Refine the camera's height, and measure the newly found bases again with it."""
         poses = np.array([track.pose for track in seen] + [each.pose for each in found])
-        self.calibration = self._gauge.refined(self._measurer.measure(picture, poses, blind=True))
+        self.calibration = self._gauge.refined(self.calibration, self._measurer.measure(picture, poses, blind=True))
         self._measurer.camera = self._working_camera()
         again = self._measurer.measure(picture, poses[len(seen) :])
         return [replace(new, facing=old.facing, kind=old.kind) for new, old in zip(again, found, strict=True)]
@@ -205,7 +235,7 @@ class Tracker:
         handled = {track.number for track in lost if track.seen_s < self._hands_s}
         if not self._running:
             found = [each for each in found if self._on_field(each) and each.doubt < DOUBT_OF_NEWCOMER]
-        pairs = search.match(lost, found, time_s, handled)
+        pairs = identity.match(lost, found, time_s, handled)
         # When most men could be anybody, the hands were setting up a new play, in which old names do not matter.
         set_up_anew = sum(unsure and track.number in handled for track, _, unsure in pairs) > FULL_SQUADS / 2
         for track, index, unsure in pairs:
@@ -214,8 +244,8 @@ class Tracker:
         matched = {index for _, index, _ in pairs}
         for index, reading in enumerate(found):
             if newcomers and index not in matched and self._is_newcomer(reading):
-                self._tracks.append(Track(next(self._numbers), reading, time_s))
-                self._active_s = time_s
+                self._tracks.append(Track(next(self._numbers), reading, time_s, self._bounds))
+                self._active_s, self._readings = time_s, 0
         if not self._running or len(found) > len(pairs):
             sort_into_teams(self._seen_at(time_s))
 

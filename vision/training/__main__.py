@@ -16,7 +16,7 @@ def train_on_simulation(
     folder: Annotated[Path, typer.Argument(help="Holds the data and the checkpoints. Run again to resume.")],
     shards: Annotated[int, typer.Option(help="Files of 200 simulated tiles.")] = 57,
     epochs: Annotated[int, typer.Option(help="Of the detector.")] = 1,
-    steps: Annotated[int, typer.Option(help="Of the measuring network.")] = 14000,
+    steps: Annotated[int, typer.Option(help="Of the measuring network.")] = 10000,
     start: Annotated[Path | None, typer.Option(help="A model folder to train on from.")] = None,
 ) -> None:
     make_shards(folder / "tiles", shards, os.cpu_count() or 1)

@@ -1,0 +1,144 @@
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.errors import SkyjudgeError
+from tests.support.table import Table, at
+from vision.fit.joint import fit_play
+from vision.learn import memory as memories
+from vision.learn.memory import TableMemory
+from vision.simulator.figures import Figure, Placed
+from vision.simulator.stage import Stage
+from vision.track.tracker import Tracker
+
+
+def watch(table, men, memory):
+    """Who each man is taken for."""
+    snapshot = fit_play(table.track([men] * 4, memory), memory)[-1]
+    return [at(snapshot, man).figure for man in men]
+
+
+def elsewhere(table):
+    """The same men in another order, 27 yards on, each turned a little."""
+    return [Placed(each, 240 + 70 * (n // 4), 260 - 55 * (n % 4), 25 * n) for n, each in enumerate(table.figures)]
+
+
+@pytest.fixture(scope="module")
+def first_play(table):
+    memory = TableMemory()
+    return memory, watch(table, table.lineup(), memory)
+
+
+@pytest.fixture
+def memory(first_play):
+    return first_play[0].copy()
+
+
+def test_figures_are_known_again_with_their_names_after_hands_have_moved_them(table, first_play, memory, tmp_path):
+    memory.name_figure(first_play[1][2], "  Zoë's   <b>rocket</b> ")
+    memory.save(tmp_path / "new")
+    reopened = TableMemory.open(tmp_path / "new")
+    assert watch(table, elsewhere(table), reopened) == first_play[1]
+    assert len(set(first_play[1]) - {None}) == len(reopened.figures) == 8
+    (named,) = (each for each in reopened.figures if each.name)
+    assert (named.id, named.name) == (first_play[1][2], "Zoë's <b>rocket</b>")
+    assert named.size_mm[:2] == pytest.approx((table.figures[2].length_mm, table.figures[2].width_mm), abs=0.6)
+
+
+def test_a_swapped_base_is_another_figure(table, first_play, memory):
+    other = Figure.random(np.random.default_rng(0), replace(table.look.offense, base_models=((30, 19, 0, 5),)))
+    first, *rest = elsewhere(table)
+    new, *known = watch(table, [replace(first, figure=other), *rest], memory)
+    assert new not in first_play[1]
+    assert known == first_play[1][1:]
+
+
+def test_the_empty_field_is_pieced_together_with_nobody_in_it(table, memory):
+    at_first = memory.field.picture[..., 3].mean()
+    watch(table, elsewhere(table), memory)
+    known, empty = memory.field.picture[..., 3] > 0, table.stage.picture([])
+    assert at_first < 240
+    assert known.all()
+    assert (cv2.absdiff(memory.field.picture[..., :3], empty).max(axis=2) > 40).mean() < 1e-4
+    assert memory.field.scene == 0
+
+
+@pytest.mark.parametrize("change", ["cover", "lamp", "camera"])
+def test_another_cover_lamp_or_camera_position_is_learnt_afresh_and_the_figures_go_along(
+    change, table, first_play, memory
+):
+    look, calibration = table.look, table.calibration
+    if change == "cover":
+        look = replace(look, cover=replace(look.cover, seed=1, pattern="stripes"))
+    picture = Stage(look).picture(elsewhere(table))
+    if change == "lamp":
+        picture = (picture * np.linspace(0.5, 1.1, picture.shape[1])[:, None]).clip(0, 255).astype(np.uint8)
+    if change == "camera":
+        picture, slide = np.roll(picture, 3, axis=1), np.array([[1, 0, 3], [0, 1, 0], [0, 0, 1]])
+        calibration = replace(
+            calibration, camera=replace(calibration.camera, homography=slide @ calibration.camera.homography)
+        )
+    (snapshot,) = fit_play([Tracker(calibration, field=memory.field).update(picture, 0, 0.0)], memory)
+    known = memory.field.picture[..., 3] > 0
+    assert memory.field.scene == 1
+    assert (memory.field.picture[known][:, :3] == picture[known]).all()
+    assert [at(snapshot, man).figure for man in elsewhere(table)] == first_play[1]
+
+
+def test_another_table_s_figures_are_strangers(first_play, memory):
+    other = Table(seed=8)
+    assert not set(watch(other, other.lineup(), memory)) & set(first_play[1])
+
+
+def test_the_same_frames_teach_only_once_and_a_kept_copy_gives_the_same_tracks(table, memory, tmp_path):
+    memory.save(tmp_path)
+    snapshots = table.track([elsewhere(table)] * 4)
+    first, again = fit_play(snapshots, memory), fit_play(snapshots, memory)
+    assert [len(each.lessons) for each in memory.figures] == [2] * 8
+    assert first == again == fit_play(snapshots, TableMemory.open(tmp_path))
+
+
+def test_it_stays_bounded_and_forgets_named_figures_last(memory):
+    oldest = memory.figures[0]
+    memory.name_figure(oldest.id, "Captain")
+    memory.remember(replace(oldest, id=str(number)) for number in range(300))
+    assert len(memory.figures) == memories.MOST_FIGURES
+    assert [memory.figures[0].name, memory.figures[-1].id] == ["Captain", "299"]
+    for number in range(20):
+        oldest = oldest.taught(replace(oldest.lessons[0], stints=(number,)))
+    assert len(oldest.lessons) == 6
+
+
+def newer(path):
+    np.savez(path, about=np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda path: path.write_bytes(b""), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:3000] + b"x" + path.read_bytes()[3001:]), "is damaged"),
+        (newer, "newer skyjudge"),
+    ],
+)
+def test_a_memory_that_cannot_be_used_is_set_aside_with_a_message(spoil, words, memory, tmp_path):
+    memory.save(tmp_path)
+    spoil(tmp_path / memories.FILE)
+    spoilt = (tmp_path / memories.FILE).read_bytes()
+    opened = TableMemory.open(tmp_path)
+    (kept,) = tmp_path.iterdir()
+    assert (opened.figures, kept.read_bytes()) == ((), spoilt)
+    assert words in opened.notes[0] and kept.name in opened.notes[0]
+
+
+def test_a_name_needs_a_known_figure_and_a_memory_needs_a_folder(memory, tmp_path):
+    with pytest.raises(SkyjudgeError, match="does not know"):
+        memory.name_figure("nobody", "Captain")
+    (tmp_path / "file").touch()
+    with pytest.raises(SkyjudgeError, match="cannot be saved"):
+        memory.save(tmp_path / "file")
+    assert TableMemory.open(tmp_path / "file").notes == ()

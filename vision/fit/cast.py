@@ -1,0 +1,78 @@
+"""Which figure each spell of a play is: one that the table knows, one from earlier in the play, or a stranger."""
+
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+import numpy as np
+
+from vision.fit.stints import Spell
+from vision.learn.figures import Figure, Portrait
+from vision.learn.recognising import recognise
+
+SAME_TRACK_ODDS, SAME_STINT_ODDS = 4.0, 1e3
+FEWEST_FROM_ELSEWHERE = 6
+"""A squad comes to a new table together. One or two men who seem known from another are only look-alikes."""
+
+
+@dataclass
+class Role:
+    """One figure in one play."""
+
+    figure: Figure
+    """With no lesson from this play."""
+    spells: list[Spell] = field(default_factory=list)
+    has_look_alike: bool = False
+
+    @property
+    def portrait(self) -> Portrait:
+        return Portrait.of([each.portrait for each in self.figure.lessons] + [each.portrait for each in self.spells])
+
+    def take(self, spell: Spell, turned: bool) -> None:
+        """If he is `turned`, the way round with more evidence wins, and what was measured the other way is lost."""
+        if turned:
+            known, now = self.portrait, spell.portrait
+            plays = len(self.figure.lessons) + len(self.spells)
+            if now.front_odds - now.back_odds > (known.front_odds - known.back_odds) * plays**0.5:
+                self.figure, self.spells = (
+                    replace(self.figure, lessons=()),
+                    [each.turned_round() for each in self.spells],
+                )
+            else:
+                spell = spell.turned_round()
+        self.spells.append(spell)
+
+
+def cast(spells: list[Spell], figures: tuple[Figure, ...], scene: int) -> list[Role]:
+    keys = {spell.stint.key for spell in spells}
+    same_stint = {key: figure.id for figure in figures for lesson in figure.lessons for key in lesson.stints}
+    roles = [Role(figure.without(keys)) for figure in figures]
+    portraits = {figure.id: figure.portrait for figure in figures}
+    for start, together in groupby(spells, lambda spell: spell.span.start):
+        seen = list(together)
+        free = [role for role in roles if all(spell.span.stop <= start for spell in role.spells)]
+        hints = np.array([[_hint(spell, role, same_stint) for role in free] for spell in seen])
+        known = [role.portrait if role.spells else portraits[role.figure.id] for role in free]
+        matches = recognise([spell.portrait for spell in seen], known, hints)
+        visitors = [index for index, match in matches.items() if _is_from_elsewhere(free[match.known], scene)]
+        for index, spell in enumerate(seen):
+            match = matches.get(index)
+            is_sure = match and (
+                index not in visitors or len(visitors) >= FEWEST_FROM_ELSEWHERE or hints[index, match.known]
+            )
+            if match and is_sure:
+                role = free[match.known]
+                role.take(spell, match.turned and bool(role.spells or role.figure.lessons))
+                role.has_look_alike |= match.has_look_alike
+            else:
+                roles.append(Role(Figure(f"{spell.stint.key:08x}"), [spell]))
+    return [role for role in roles if role.spells]
+
+
+def _hint(spell: Spell, role: Role, same_stint: dict[int, str]) -> float:
+    if same_stint.get(spell.stint.key) == role.figure.id:
+        return SAME_STINT_ODDS
+    return SAME_TRACK_ODDS if role.spells and role.spells[-1].number == spell.number else 0.0
+
+
+def _is_from_elsewhere(role: Role, scene: int) -> bool:
+    return not role.spells and all(lesson.scene != scene for lesson in role.figure.lessons)

@@ -1,0 +1,72 @@
+"""What bases say of each other: they never overlap, and two that push have no gap.
+
+A gap that odometry shows to hold still while the board shakes is a push, since free bases drift. That measures the
+bias of both outlines for nothing.
+"""
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
+
+from adjudicator.geometry import least_gaps
+from adjudicator.timeline import Flags
+from vision.fit.equations import Equations
+from vision.fit.paths import Paths
+from vision.fit.separation import separation
+
+NEAR_MM = 3.0
+TOUCH_SIGMA_MM = 0.1
+SAME_CONTACT_S = 0.15
+"""The frames of this long count as one measurement together."""
+PUSH_S, LEVEL_MM, FLOOR_S, FLOOR_MM = 0.1, 0.2, 0.4, 0.2
+PUSH_ODDS = 10.0
+"""Against two bases that only happen to keep their distance, for each mm of that distance."""
+
+
+class Contacts:
+    """Has a row for each frame in which two men are near each other."""
+
+    def __init__(self, paths: Paths, poses: np.ndarray, times_s: np.ndarray, running: Flags, hands: Flags) -> None:
+        self._paths = paths
+        # One frame stands for a whole rest, and under a hand men may be in the air.
+        telling = ~hands & (running | np.append(running[1:] | hands[1:], True))
+        numbers, men = np.unique(paths.numbers, return_inverse=True)
+        rows = np.full((len(times_s), len(numbers)), -1)
+        rows[paths.frames, men] = np.arange(len(men))
+        rows[~telling] = -1
+        firsts, seconds = (rows[:, side].T for side in np.triu_indices(len(numbers), 1))
+        near = np.minimum(firsts, seconds) >= 0
+        for side in (0, 1):
+            near &= abs(poses[firsts, side] - poses[seconds, side]) < 42
+        near[near] = least_gaps(poses[firsts[near]], poses[seconds[near]]) < NEAR_MM + 2
+        self.firsts, self.seconds, frames = firsts[near], seconds[near], np.nonzero(near)[1]
+        step_s = max(float(np.median(np.diff(times_s))), 1e-3) if len(times_s) > 1 else 1.0
+        self._worth = np.where(running[frames], min(step_s / SAME_CONTACT_S, 1), 1)
+        gaps_mm = np.full(near.shape, NEAR_MM + 2)
+        gaps_mm[near] = separation(poses[self.firsts], poses[self.seconds]).gaps_mm
+        self.pushing = _pushing(np.where(running, gaps_mm, NEAR_MM + 2)[near.any(axis=1)], step_s)[
+            near[near.any(axis=1)]
+        ]
+
+    def equations(self, solution: np.ndarray, sigmas_mm: np.ndarray) -> Equations:
+        """Near this solution. `sigmas_mm` say how unsure the edges of each row of the paths are without contacts."""
+        poses = self._paths.poses(solution)
+        found = separation(poses[self.firsts], poses[self.seconds])
+        sides = self._paths.along(self.firsts, found.first_slopes), self._paths.along(self.seconds, found.second_slopes)
+        columns, slopes = map(np.hstack, zip(*sides, strict=True))
+        gaps_mm, sigma_mm = found.gaps_mm, np.hypot(sigmas_mm[self.firsts], sigmas_mm[self.seconds])
+        odds = PUSH_ODDS * np.exp(-((gaps_mm / sigma_mm) ** 2) / 2) / (2.5 * sigma_mm) + 1e-9
+        variances = TOUCH_SIGMA_MM**2 + np.where(
+            gaps_mm < 0, 0, np.where(self.pushing, (sigma_mm**2 + gaps_mm**2) / odds, np.inf)
+        )
+        # An overlap far beyond the errors is a misreading, or a base that rides up on another.
+        weights = self._worth / variances / (1 + (np.minimum(gaps_mm, 0) / sigma_mm / 4) ** 4)
+        return Equations.of(
+            self._paths.unknowns, columns, slopes, np.vecdot(slopes, solution[columns]) - gaps_mm, weights
+        )
+
+
+def _pushing(gaps_mm: np.ndarray, step_s: float) -> Flags:
+    """For each pair and frame: the gap holds level, and is as small as it gets around then."""
+    span, around = (2 * max(round(seconds / step_s / 2 - 0.01), 1) + 1 for seconds in (PUSH_S - step_s, 2 * FLOOR_S))
+    level = maximum_filter1d(gaps_mm, span) - minimum_filter1d(gaps_mm, span) < LEVEL_MM
+    return maximum_filter1d(level, span) & (gaps_mm < np.minimum(minimum_filter1d(gaps_mm, around) + FLOOR_MM, NEAR_MM))

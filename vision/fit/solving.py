@@ -1,0 +1,131 @@
+"""One least-squares problem for a whole play: every path, every base's size, and how each is misread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from adjudicator.timeline import Flags
+from vision.fit.cast import Role
+from vision.fit.contacts import Contacts
+from vision.fit.equations import Equations
+from vision.fit.moulds import mould_sizes
+from vision.fit.paths import Paths
+from vision.learn.figures import BIASES, SIZE, TRAITS, bias_weights
+
+ROUNDS = 4
+USUAL_NOSE_MM, NOSE_SIGMA_MM = 4.0, 4.0
+SWELL_SIGMA_MM, BLUNTING_SIGMA_MM = 0.08, 0.25
+OTHER_MAN_SIGMA_MM = 0.25
+"""A contact places a base only as well as the other one is known."""
+
+
+@dataclass(frozen=True)
+class Ideas:
+    """Each can be switched off, to measure what it gives."""
+
+    contacts: bool = True
+    moulds: bool = True
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Has the rows of its paths."""
+
+    paths: Paths
+    poses: np.ndarray
+    edge_sigmas_mm: np.ndarray
+    heading_sigmas_deg: np.ndarray
+    evidence: list[tuple[np.ndarray, np.ndarray]]
+    """For each role, what this play alone says of his TRAITS."""
+
+
+def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags, hands: Flags, ideas: Ideas) -> Fit:
+    paths = Paths(roles)
+    readings, odometry, sigmas = paths.readings(), paths.odometry(), paths.reading_sigmas.ravel()
+    known = Equations.joined([_what_is_usual(paths, roles), _lessons(paths, roles, scene)])
+    solution = Equations.joined([readings, odometry, known]).improved(np.zeros(paths.unknowns))
+    seen = Equations.joined([readings.doubting(solution, sigmas), odometry])
+    covariances = _covariances(paths, Equations.joined([seen, known]).normal)
+    alone_mm = _sigmas(paths, covariances)[0]
+    contacts = Contacts(paths, paths.poses(solution), times_s, running, hands | (not ideas.contacts))
+    moulds = [_moulds(paths, solution, covariances)] if ideas.moulds else []
+    for _ in range(ROUNDS):
+        seen = Equations.joined([readings.doubting(solution, sigmas), odometry])
+        touches = contacts.equations(solution, alone_mm)
+        solution = Equations.joined([seen, touches, known, *moulds]).improved(solution)
+
+    softened = replace(touches, weights=1 / (1 / (touches.weights + 1e-9) + OTHER_MAN_SIGMA_MM**2 * 8))
+    own = Equations.joined([seen, softened]).normal
+    edge_sigmas_mm, heading_sigmas_deg = _sigmas(
+        paths, _covariances(paths, own + Equations.joined([known, *moulds]).normal)
+    )
+    edge_sigmas_mm = np.hypot(edge_sigmas_mm, _unexplained_mm(paths, readings, solution))
+    pull = Equations.joined([seen, touches]).pull(solution)
+    evidence = [_evidence(own[block, block].toarray(), solution[block], pull[block]) for block in paths.blocks]
+    return Fit(paths, paths.poses(solution), edge_sigmas_mm, heading_sigmas_deg, evidence)
+
+
+def _each(paths: Paths, part: slice) -> np.ndarray:
+    """The columns of these TRAITS, with a row for each role."""
+    return np.array([block.start for block in paths.blocks])[:, None] + np.arange(TRAITS)[part]
+
+
+def _what_is_usual(paths: Paths, roles: Sequence[Role]) -> Equations:
+    """Biases are small, and a nose that was never measured is a middling one."""
+    biases, noses = _each(paths, BIASES).ravel(), _each(paths, SIZE)[:, 2]
+    columns = np.r_[biases, paths.swell, paths.blunting, noses]
+    weights = np.concatenate([bias_weights(role.portrait) for role in roles])
+    weights = np.r_[weights, SWELL_SIGMA_MM**-2, BLUNTING_SIGMA_MM**-2, np.full(len(noses), NOSE_SIGMA_MM**-2)]
+    targets = np.r_[np.zeros(len(biases) + 2), np.full(len(noses), USUAL_NOSE_MM)]
+    return Equations.of(paths.unknowns, columns[:, None], np.ones(1), targets, weights)
+
+
+def _lessons(paths: Paths, roles: Sequence[Role], scene: int) -> Equations:
+    information, pull = map(np.array, zip(*(role.figure.evidence(scene) for role in roles), strict=True))
+    weights, axes = np.linalg.eigh(information)
+    weights = np.where(weights > 1e-6, weights, 0)
+    targets = np.einsum("rta,rt->ra", axes, pull) / np.where(weights > 0, weights, np.inf)
+    columns = np.repeat(_each(paths, slice(None)), TRAITS, axis=0)
+    return Equations.of(paths.unknowns, columns, axes.mT.reshape(-1, TRAITS), targets.ravel(), weights.ravel())
+
+
+def _moulds(paths: Paths, solution: np.ndarray, covariances: list[np.ndarray]) -> Equations:
+    columns = _each(paths, SIZE)
+    sizes_mm, variances = mould_sizes(solution[columns], np.array([each.diagonal()[SIZE] for each in covariances]))
+    return Equations.of(paths.unknowns, columns.reshape(-1, 1), np.ones(1), sizes_mm.ravel(), 1 / variances.ravel())
+
+
+def _covariances(paths: Paths, normal: sparse.csr_array) -> list[np.ndarray]:
+    return [np.linalg.inv(normal[block, block].toarray()) for block in paths.blocks]
+
+
+def _sigmas(paths: Paths, covariances: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the standard errors of the outline and of the heading."""
+    edges, headings = np.zeros((2, paths.unknowns))
+    for block, covariance in zip(paths.blocks, covariances, strict=True):
+        variances = covariance.diagonal()
+        x, y, heading = variances[TRAITS:].reshape(-1, 3).T
+        length, width, nose = variances[SIZE]
+        knots = slice(block.start + TRAITS, block.stop, 3)
+        # Only a corner moves with the nose, and by 0.3 of it.
+        edges[knots], headings[knots] = (x + y) / 2 + (length + width) / 8 + 0.3**2 * nose / 3, heading
+    edge_sigmas, heading_sigmas = (np.sqrt(np.vecdot(each[paths.knots], paths.shares)) for each in (edges, headings))
+    return edge_sigmas, heading_sigmas
+
+
+def _unexplained_mm(paths: Paths, readings: Equations, solution: np.ndarray) -> np.ndarray:
+    """By how much the readings around each row miss the fit, beyond their spreads. Either may be wrong."""
+    misses = readings.misses(solution).reshape(-1, 6)[:, :4] ** 2
+    excess = np.sqrt((misses - 4 * paths.reading_sigmas[:, :4] ** 2).clip(0).mean(axis=1)) / 2
+    return np.interp(
+        np.arange(len(paths.frames)), paths.read_rows, np.convolve(np.pad(excess, 1, "edge"), np.ones(3) / 3, "valid")
+    )
+
+
+def _evidence(normal: np.ndarray, solution: np.ndarray, pull: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The normal equations of one role's TRAITS, wherever his path lay."""
+    his, path = slice(TRAITS), slice(TRAITS, None)
+    information = normal[his, his] - normal[his, path] @ np.linalg.solve(normal[path, path], normal[path, his])
+    return information, information @ solution[his] + pull[his]

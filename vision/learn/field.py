@@ -1,0 +1,98 @@
+"""The empty field in its light, pieced together from the places where nobody stands."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from calibration.board import Board
+from calibration.camera import Camera
+from calibration.sampling import grid
+from vision import crops
+
+CLEAR_OF_MEN_MM = 36.0
+"""Beyond this lie few of a man's limbs and little of his shadow."""
+SAME_VIEW_PX = 1.0
+CHANGED_SHARE = 0.03
+"""When more of the bare field than this looks otherwise than it did, it is another cover or another lamp."""
+_SHOULDER_MM = 16.0
+_PROBES = (72, 40)
+_FEWEST_PROBES = 200
+
+
+@dataclass
+class EmptyField:
+    picture: np.ndarray | None = None
+    """As the camera sees it, with a fourth channel that is 255 where it has been seen bare."""
+    corners_px: np.ndarray = field(default_factory=lambda: np.zeros((4, 2)))
+    scene: int = 0
+    """Rises with each new cover, lamp or camera position."""
+
+    def copy(self) -> "EmptyField":
+        return EmptyField(None if self.picture is None else self.picture.copy(), self.corners_px, self.scene)
+
+
+class FieldView:
+    """An empty field as one camera sees it."""
+
+    def __init__(self, empty: EmptyField, camera: Camera, board: Board) -> None:
+        self._empty, self._camera = empty, camera
+        self._corners_px = camera.project(board.corners_mm)
+        places = grid(np.linspace(0, board.length_mm, _PROBES[0]), np.linspace(0, board.width_mm, _PROBES[1]))
+        pixels = camera.project(places.reshape(-1, 2)).round()
+        self._columns, self._rows = pixels[camera.lens.shows(pixels, 1)].astype(int).T
+
+    @property
+    def _known(self) -> np.ndarray | None:
+        """The remembered picture, unless the camera has moved since."""
+        empty = self._empty
+        same_size = empty.picture is not None and empty.picture.shape[1::-1] == self._camera.picture_size
+        return empty.picture if same_size and abs(empty.corners_px - self._corners_px).max() < SAME_VIEW_PX else None
+
+    def gains(self, picture: np.ndarray) -> np.ndarray | None:
+        """How much brighter each colour is now. None if the picture is plainly not of this field."""
+        gains, changed = self._compare(picture, np.ones(len(self._rows), bool))
+        # Men and their shadows cover up to a third of it.
+        return gains if changed < 0.4 else None
+
+    def cut(self, maps: np.ndarray, gains: np.ndarray | None) -> np.ndarray:
+        known = self._known
+        if known is None or gains is None:
+            return crops.unknown_fields(len(maps))
+        fields = np.concatenate([crops.cut(known, each) for each in maps])
+        return cv2.transform(fields, np.diag([*gains, 1.0])).reshape(len(maps), -1, *fields.shape[1:])
+
+    def learn(self, picture: np.ndarray, men_mm: np.ndarray) -> None:
+        """From a picture with no hand in it, and men at these places."""
+        bare = np.full(picture.shape[:2], 255, np.uint8)
+        reach = np.linalg.norm(
+            np.diff(self._camera.project(men_mm[:, None] + [(0, 0), (CLEAR_OF_MEN_MM, 0)]), axis=1), axis=2
+        )
+        for centre, radius in zip(
+            self._camera.project(men_mm, _SHOULDER_MM).tolist(), reach.ravel().tolist(), strict=True
+        ):
+            cv2.circle(bare, (round(centre[0]), round(centre[1])), round(radius), 0, -1)
+        empty, known = self._empty, self._known
+        gains, changed = self._compare(picture, bare[self._rows, self._columns] > 0)
+        if known is None or changed > CHANGED_SHARE:
+            known = np.zeros((*picture.shape[:2], 4), np.uint8)
+            empty.scene += empty.picture is not None
+        elif abs(gains - 1).max() > 0.03:
+            known = cv2.transform(known, np.diag([*gains, 1.0]))
+        cv2.copyTo(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), bare, known)
+        if known is not empty.picture:
+            empty.picture, empty.corners_px = known, self._corners_px
+
+    def _compare(self, picture: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, float]:
+        """The gains, and the share of these probes that differ all the same."""
+        known = self._known
+        if known is None:
+            return np.ones(3), 1.0
+        then = known[self._rows, self._columns]
+        among = among & (then[:, 3] > 0)
+        if among.sum() < _FEWEST_PROBES:
+            return np.ones(3), 1.0
+        then, now = then[among, :3] + np.float32(8), picture[self._rows[among], self._columns[among]] + np.float32(8)
+        gains = np.median(now / then, axis=0)
+        differs = (abs(now - gains * then) > 14 + 0.2 * now).any(axis=1)
+        return gains, float(differs.mean())

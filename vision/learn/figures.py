@@ -1,0 +1,112 @@
+"""What is known of each figure: a few lessons, one from each of his latest plays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+SIZE, BIASES = slice(0, 3), slice(3, 9)
+TRAITS = 9
+"""A base's length, width and nose, and by how much the network always misreads his four edges, heading and nose."""
+BIAS_SHARE = 0.8
+"""The standard deviation of such a bias, for each mm of the spread that the network states."""
+LESSONS_KEPT, LOOKS_COMPARED = 6, 8
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """A figure as he is read, with no correction: what he is known again by."""
+
+    size_mm: np.ndarray
+    reach_mm: np.ndarray
+    reach_spread_mm: np.ndarray
+    spreads: np.ndarray
+    """Those of his clearer readings."""
+    looks: np.ndarray
+    front_odds: float
+    """The log odds that this is the right way round."""
+    back_odds: float
+    """Those of the other way round. Each has its own evidence, so they need not be opposites."""
+
+    @classmethod
+    def of(cls, portraits: Sequence["Portrait"]) -> "Portrait":
+        """Several as one, the latest last."""
+        spreads, reach_spreads = (
+            np.array([one.spreads for one in portraits]),
+            [one.reach_spread_mm for one in portraits],
+        )
+        size_weights, reach_weights = [one.size_spread_mm**-2 for one in portraits], np.array(reach_spreads) ** -2
+        return cls(
+            np.average([one.size_mm for one in portraits], axis=0, weights=size_weights),
+            np.average([one.reach_mm for one in portraits], axis=0, weights=reach_weights),
+            reach_weights.mean(axis=0) ** -0.5,
+            np.mean(spreads**-2, axis=0) ** -0.5,
+            np.concatenate([one.looks for one in portraits])[-LOOKS_COMPARED:],
+            float(np.mean([one.front_odds for one in portraits])),
+            float(np.mean([one.back_odds for one in portraits])),
+        )
+
+    @property
+    def size_spread_mm(self) -> np.ndarray:
+        front, rear, left, right, _, nose = self.spreads
+        return np.array([np.hypot(front, rear), np.hypot(left, right), nose])
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What one fit found of one figure."""
+
+    stints: tuple[int, ...]
+    """The keys of those that it rests on. Fitting one of them again replaces it."""
+    scene: int
+    portrait: Portrait
+    information: np.ndarray
+    pull: np.ndarray
+    """The evidence on his TRAITS, as the two sides of their normal equations."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    id: str
+    name: str | None = None
+    lessons: tuple[Lesson, ...] = ()
+
+    @cached_property
+    def portrait(self) -> Portrait:
+        return Portrait.of([lesson.portrait for lesson in self.lessons])
+
+    @property
+    def size_mm(self) -> tuple[float, float, float]:
+        """His base's length, width and nose."""
+        length_mm, width_mm, nose_mm = _sizes_alone(self.lessons)[0].tolist()
+        return length_mm, width_mm, nose_mm
+
+    def without(self, stints: set[int]) -> "Figure":
+        return replace(self, lessons=tuple(lesson for lesson in self.lessons if stints.isdisjoint(lesson.stints)))
+
+    def taught(self, lesson: Lesson) -> "Figure":
+        return replace(self, lessons=(*self.without(set(lesson.stints)).lessons, lesson)[-LESSONS_KEPT:])
+
+    def evidence(self, scene: int) -> tuple[np.ndarray, np.ndarray]:
+        """All his lessons together. How he is misread under another lamp or camera says nothing here; his size does."""
+        information, pull = np.zeros((TRAITS, TRAITS)), np.zeros(TRAITS)
+        for lesson in self.lessons:
+            if lesson.scene == scene:
+                information, pull = information + lesson.information, pull + lesson.pull
+        if elsewhere := [lesson for lesson in self.lessons if lesson.scene != scene]:
+            size_mm, covariance = _sizes_alone(elsewhere)
+            information[SIZE, SIZE] += np.linalg.inv(covariance)
+            pull[SIZE] += np.linalg.solve(covariance, size_mm)
+        return information, pull
+
+
+def bias_weights(portrait: Portrait) -> np.ndarray:
+    return (BIAS_SHARE * portrait.spreads) ** -2.0
+
+
+def _sizes_alone(lessons: Sequence[Lesson]) -> tuple[np.ndarray, np.ndarray]:
+    """The size that these lessons give, and its covariance."""
+    prior = np.r_[np.full(3, 1e-6), bias_weights(Portrait.of([lesson.portrait for lesson in lessons]))]
+    covariance = np.linalg.inv(sum(lesson.information for lesson in lessons) + np.diag(prior))
+    return (covariance @ sum(lesson.pull for lesson in lessons))[SIZE], covariance[SIZE, SIZE]

@@ -1,0 +1,85 @@
+"""A table's memory, and the file in which it is kept."""
+
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from calibration.errors import SkyjudgeError
+from vision.learn import stored
+from vision.learn.field import EmptyField
+from vision.learn.figures import Figure
+
+FILE, SET_ASIDE = "memory.npz", "memory-damaged.npz"
+MOST_FIGURES = 128
+"""A game's four squads with their substitutes, twice over."""
+LONGEST_NAME = 40
+_CHANGING = threading.Lock()
+
+
+@dataclass
+class TableMemory:
+    field: EmptyField = field(default_factory=EmptyField)
+    figures: tuple[Figure, ...] = ()
+    """Those seen last come last."""
+    notes: tuple[str, ...] = ()
+    """What the user should be told about opening it."""
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        """An empty one if the folder has none, or one that cannot be used. That is set aside, and the notes say so."""
+        path = Path(folder) / FILE
+        try:
+            return cls(*stored.read(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return cls()
+        except stored.Newer:
+            fault, aside = "was made by a newer skyjudge", path.with_name("memory-newer.npz")
+        except (OSError, ValueError, KeyError, TypeError, IndexError, EOFError, zipfile.BadZipFile, zlib.error):
+            fault, aside = "is damaged", path.with_name(SET_ASIDE)
+        try:
+            path.replace(aside)
+        except OSError:
+            return cls(notes=(f"The table's memory {fault}, and the table is learnt afresh.",))
+        return cls(
+            notes=(f"The table's memory {fault}. It was set aside as {aside.name}, and the table is learnt afresh.",)
+        )
+
+    def save(self, folder: str | Path) -> None:
+        """Whole or not at all."""
+        folder = Path(folder)
+        draft = folder / f".unfinished-{threading.get_native_id()}-{FILE}"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                stored.write(draft, self.field, self.figures)
+                draft.replace(folder / FILE)
+            finally:
+                draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise SkyjudgeError(f"The table's memory cannot be saved in {folder}: {error.strerror}.") from error
+
+    def copy(self) -> "TableMemory":
+        return TableMemory(self.field.copy(), self.figures)
+
+    def name_figure(self, figure_id: str, name: str | None) -> None:
+        """A blank name takes his name away."""
+        name = " ".join((name or "").split()) or None
+        if name and len(name) > LONGEST_NAME:
+            raise SkyjudgeError(f"A figure's name can have up to {LONGEST_NAME} characters.")
+        with _CHANGING:
+            if all(each.id != figure_id for each in self.figures):
+                raise SkyjudgeError("This table does not know that figure.")
+            self.figures = tuple(replace(each, name=name) if each.id == figure_id else each for each in self.figures)
+
+    def remember(self, figures: Iterable[Figure]) -> None:
+        """When it is full, the unnamed figures who were seen longest ago are forgotten."""
+        with _CHANGING:
+            known = {each.id: each for each in self.figures}
+            for figure in figures:
+                known[figure.id] = replace(figure, name=known.pop(figure.id, figure).name)
+            forgotten = sorted(known.values(), key=lambda each: each.name is not None)[:-MOST_FIGURES]
+            self.figures = tuple(each for each in known.values() if each not in forgotten)

@@ -1,0 +1,82 @@
+"""Knowing figures again after hands have moved them. This is the one place that says "it is the same base"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision.learn.figures import Portrait
+from vision.measure import look
+
+ALIKE_LEVELS, UNLIKE_LEVELS = 7.0, 24.0
+ODDS_BY_LOOK, ODDS_BY_RIVALS = 8.0, 8.0
+"""Log odds, for each e-fold by which two looks are more alike than the first of those, and than their rivals."""
+SIZE_ODDS, REACH_ODDS = 2.0, 2.0
+"""What it counts for when these agree."""
+STRANGER_ODDS = 0.0
+SQUAD_ODDS = 5.0
+"""Men come as squads: the more of the others are known, the likelier each is to be."""
+LOOK_ALIKE_ODDS = 1.5
+SURE_OF_FRONT_ODDS = 6.0
+_HOPELESS = -4.0
+
+
+@dataclass(frozen=True)
+class Match:
+    known: int
+    turned: bool
+    """He is read the other way round than he is known."""
+    has_look_alike: bool
+
+
+def recognise(seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.ndarray) -> dict[int, Match]:
+    """Pairs men who are on the field together with known figures. `hints` are log odds from elsewhere."""
+    if not seen or not known:
+        return {}
+    straight = _odds(seen, known, hints)
+    unsure = np.minimum.outer(*([each.front_odds for each in side] for side in (seen, known))) < SURE_OF_FRONT_ODDS
+    turned = _odds([_turned_round(each) for each in seen], known, np.where(unsure, hints - 2, -np.inf))
+    odds = np.maximum(straight, turned)
+    odds = (odds + SQUAD_ODDS * np.mean(odds.max(axis=1) > STRANGER_ODDS) ** 2).clip(STRANGER_ODDS)
+    rows, columns = linear_sum_assignment(odds, maximize=True)
+    chosen = odds[np.ix_(rows, columns)]
+    kept = chosen.diagonal()
+    exchanged = chosen + chosen.T - kept - kept[:, None] - np.diag(np.full(len(kept), np.inf))
+    exchanged[np.minimum(chosen, chosen.T) <= STRANGER_ODDS] = -np.inf
+    return {
+        row: Match(column, bool(turned[row, column] > straight[row, column]), bool(rivals.max() > -LOOK_ALIKE_ODDS))
+        for row, column, rivals in zip(rows.tolist(), columns.tolist(), exchanged, strict=True)
+        if odds[row, column] > STRANGER_ODDS
+    }
+
+
+def _odds(seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.ndarray) -> np.ndarray:
+    """That each pair is one figure. Looks are dear to compare, so they are left out where all else rules it out."""
+    odds = _agreement(seen, known, "size_mm", "size_spread_mm", SIZE_ODDS).sum(axis=2) / 2 + hints
+    odds += _agreement(seen, known, "reach_mm", "reach_spread_mm", REACH_ODDS).mean(axis=2) * 2
+    apart = np.full(odds.shape, np.log(UNLIKE_LEVELS))
+    for row, portrait in enumerate(seen):
+        columns = [each for each in np.flatnonzero(odds[row] > _HOPELESS).tolist() if len(known[each].looks)]
+        if columns and len(portrait.looks):
+            levels = look.unlikeness(portrait.looks, np.concatenate([known[each].looks for each in columns]))
+            starts = np.cumsum([0, *(len(known[each].looks) for each in columns[:-1])])
+            apart[row, columns] = np.log(np.minimum.reduceat(levels.min(axis=0), starts) + 1)
+    # From a new angle he looks less like himself, and less like his team-mates too. So he is held against them.
+    rivals = np.sort(np.pad(apart, ((0, 0), (0, 3)), constant_values=np.log(UNLIKE_LEVELS)), axis=1)[:, 1:4]
+    rivals = np.minimum(rivals, rivals[:, :1] + 0.3).mean(axis=1, keepdims=True)
+    return odds + (np.log(ALIKE_LEVELS) - apart) * ODDS_BY_LOOK + np.minimum(rivals - apart, 0.5) * ODDS_BY_RIVALS
+
+
+def _agreement(seen: Sequence[Portrait], known: Sequence[Portrait], what: str, spread: str, most: float) -> np.ndarray:
+    values, spreads = (
+        [np.array([getattr(one, name) for one in side]) for side in (seen, known)] for name in (what, spread)
+    )
+    squares = (values[0][:, None] - values[1]) ** 2 / (spreads[0][:, None] ** 2 + spreads[1] ** 2)
+    return most / (1 + (spreads[0][:, None] / 3) ** 2) - 5 * np.log1p(squares / 3)
+
+
+def _turned_round(portrait: Portrait) -> Portrait:
+    """Its nose and its reach then say nothing."""
+    spreads, reach_spread_mm = portrait.spreads + (0, 0, 0, 0, 0, 10), portrait.reach_spread_mm + 10
+    return replace(portrait, spreads=spreads, reach_spread_mm=reach_spread_mm, looks=look.turned_round(portrait.looks))
