@@ -39,16 +39,21 @@ def review(
         raise typer.BadParameter("--workers is for this machine, and a cluster has its own: give one of the two.")
     profile, (sources, problems), report = load_profile(rules), find_sources(folder, games), ReviewFolder(out.resolve())
     with start_workers(workers, scheduler) as helpers, _progress_bar() as progress:
-        manifest = job.review(report, sources, problems, profile, helpers, progress)
-    unread = manifest.unread(sources)
-    if len(unread) == len(sources):
+        taken = job.review(report, sources, problems, profile, helpers, progress)
+    unread = report.manifest().unread(taken)
+    if unread and len(unread) == len(taken):
         raise SkyjudgeError(f"Nothing could be read. {' '.join(unread[:5])}")
     reviewed = publish(report, _SCREEN)
     for line in unread:
         typer.echo(" ".join(f"Not read: {line}".splitlines()), err=True)
-    plays = [play for game in reviewed for play in game.plays]
-    typer.echo(f"Games: {len(reviewed)}. Plays: {len(plays)}. Open {out / PAGE} in a browser.")
-    if inferred := sum(play.result.inferred for play in plays):
+    typer.echo(
+        f"Games: {len(reviewed)}. Plays: {sum(game.plays for game in reviewed)}. Open {out / PAGE} in a browser."
+    )
+    if passed_over := len(sources) - len(taken):
+        typer.echo(f"Passed over, as second copies or as removed on the screen: {passed_over}.")
+    if unread_runs := sum(game.unread_runs for game in reviewed):
+        typer.echo(f"Runs of the board that were not taken for plays: {unread_runs}. Each game's page lists its own.")
+    if inferred := sum(len(game.waiting) for game in reviewed):
         typer.echo(f"Results that are inferred: {inferred}. To confirm them: skyjudge serve none --review {out}")
 
 

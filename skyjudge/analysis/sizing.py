@@ -32,7 +32,7 @@ def board_by_its_bases(frame: Frame) -> Board | None:
 
     The networks only know bases of about the true size, so each common board is tried until the men are found.
     """
-    best = _read(frame, ASSUMED_620.length_mm)
+    best = as_620 = _read(frame, ASSUMED_620.length_mm)
     for preset in PRESETS.values():
         if best.bases < _NEARLY_ALL and preset.board != ASSUMED_620:
             best = max(best, _read(frame, preset.board.length_mm), key=lambda reading: reading.bases)
@@ -43,7 +43,8 @@ def board_by_its_bases(frame: Frame) -> Board | None:
             refined = _read(frame, best.board.length_mm * best.stretch)
             best = refined if refined.bases >= _ENOUGH_BASES else best
     length_mm = best.board.length_mm * best.stretch
-    return ASSUMED_620 if abs(ASSUMED_620.length_mm / length_mm - 1) <= SCALE_ERROR else _board_of(length_mm)
+    is_620 = abs(length_mm / ASSUMED_620.length_mm - 1) <= ASSUMED_620.scale_error and as_620.bases >= best.bases - 2
+    return ASSUMED_620 if is_620 else _board_of(length_mm)
 
 
 def _read(frame: Frame, length_mm: float) -> _Reading:

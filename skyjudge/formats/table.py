@@ -21,6 +21,8 @@ Value = TypeVar("Value")
 MAX_LINES = 2_000_000
 """A spreadsheet may save a million empty rows."""
 MAX_LINE_LENGTH = 20_000
+BYTE_ORDER_MARK = "\ufeff"
+"""Without it a spreadsheet garbles accents. With it some programs misread the first heading."""
 
 _FILLED = re.compile(r"\w")
 _DELIMITERS = ",;\t|"
@@ -167,11 +169,11 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
         writer.writerows([_inert(cell) for cell in row] for row in rows)
 
 
-def spreadsheet_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    """With the byte-order mark without which a spreadsheet garbles accents, and which trips some programs."""
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """As `write_table` writes them."""
     text = io.StringIO()
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue()
 
 
 def _require_closed_quotes(row_lines: list[str], delimiter: str, where: str) -> None:

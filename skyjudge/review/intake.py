@@ -10,13 +10,15 @@ from pathlib import Path
 from adjudicator.profile import Profile
 from calibration.board import Board
 from calibration.errors import SkyjudgeError
+from skyjudge.disk import move_over
 from skyjudge.review import job
 from skyjudge.review.folder import GAME, MANIFEST
+from skyjudge.review.identity import put, same_game, take_in
 from skyjudge.review.progress import Progress
 from skyjudge.review.queue import Queue
-from skyjudge.review.records import Source
+from skyjudge.review.records import Manifest, Source
 from skyjudge.review.sources import VIDEO_SUFFIXES, stored_sources, video_source
-from skyjudge.review.workers import start_workers
+from skyjudge.review.workers import background_worker
 from skyjudge.store import DiskFull
 from skyjudge.store.plays import RECORDING_FLOOR_BYTES, UNFINISHED_PREFIX
 from vision.video.file import VideoFile
@@ -30,11 +32,26 @@ class Intake:
 
     def __init__(self, queue: Queue, data_folder: Path, profile: Profile) -> None:
         self._queue, self._folder, self._data_folder, self._profile = queue, queue.folder, data_folder, profile
-        self._lock = threading.Lock()
-        self._waiting: list[Source] = []
+        self._lock, self._stop = threading.Lock(), threading.Event()
+        self._waiting: dict[str, Source] = {}
+        self._thread: threading.Thread | None = None
         self.progress: Progress | None = None
         """None while there is nothing to do."""
         self.failure: str | None = None
+
+    def resume(self) -> None:
+        """Goes on with the videos that were added here, and clears away uploads that a kill cut short."""
+        for left_over in self._folder.added_videos.glob(f"{UNFINISHED_PREFIX}*"):
+            shutil.rmtree(left_over, ignore_errors=True)
+        try:
+            self.start([one for one in self._unfinished() if one.path.parent == self._folder.added_videos])
+        except SkyjudgeError as error:
+            self.failure = str(error)
+
+    def close(self) -> None:
+        self._stop.set()
+        if self._thread:
+            self._thread.join()
 
     @contextmanager
     def receiving(self, name: str, size_bytes: int) -> Iterator[Path]:
@@ -48,47 +65,67 @@ class Intake:
         with tempfile.TemporaryDirectory(prefix=UNFINISHED_PREFIX, dir=self._folder.added_videos) as scratch:
             yield Path(scratch, f"video{suffix}")
 
-    def add(self, received: Path, name: str, board: Board | None, **people: str) -> Source:
-        """The user's name for the file is only ever shown. On the disk it goes by its id."""
+    def add(self, received: Path, name: str, board: Board | None, **people: str) -> str | None:
+        """The user's name for the file is only ever shown. Gives a sentence if the video was in the review already."""
         try:
             VideoFile(received)
         except SkyjudgeError as error:
             raise SkyjudgeError(str(error).replace(str(received), name)) from None
         source = video_source(received, name, board, **people)
-        source.path = received.replace(self._folder.added_videos / f"{source.id}{received.suffix}").resolve()
-        self._start([source])
-        return source
+        with self._changing_manifest() as manifest:
+            earlier = same_game(manifest, source)
+            if earlier and earlier.id not in manifest.problems and earlier in manifest.sources:
+                return f"That video is in the review already, as {earlier.name}. Open it to change its details."
+            manifest.removed = [one for one in manifest.removed if one != earlier]
+            source.id = earlier.id if earlier else source.id
+            source.path = self._folder.added_videos / f"{source.id}{received.suffix}"
+            move_over(received, source.path)
+            put(self._folder, manifest, source)
+            manifest.problems.pop(source.id, None)
+        self.start([source])
+        return None
 
     def refresh(self) -> None:
         """Brings in the table's games as they stand, and goes on with any video that was left half done."""
-        manifest = self._folder.manifest()
-        unfinished = [
-            source
-            for source in manifest.sources
-            if source.id not in manifest.problems and not (self._folder.game(source.id) / GAME).exists()
-        ]
-        self._start([*unfinished, *stored_sources(self._data_folder)])
+        with self._changing_manifest():
+            own = stored_sources(self._data_folder)
+        own = take_in(self._folder, own, {})
+        self.start([*self._unfinished(), *own])
+        if self.progress is None:
+            self._queue.publish()
 
-    def _start(self, sources: list[Source]) -> None:
+    def start(self, sources: list[Source]) -> None:
+        """They are in the manifest already, so a restart loses none."""
         with self._lock:
-            self._waiting += sources
-            if self.progress is None:
+            self._waiting |= {source.id: source for source in sources}
+            if self._waiting and self.progress is None:
                 self.progress, self.failure = Progress(), None
-                threading.Thread(target=self._work, args=[self.progress], name="review", daemon=True).start()
+                self._thread = threading.Thread(target=self._work, args=[self.progress], name="review", daemon=True)
+                self._thread.start()
+
+    @contextmanager
+    def _changing_manifest(self) -> Iterator[Manifest]:
+        """A new review takes the table's rules."""
+        is_new = not (self._folder.path / MANIFEST).exists()
+        with self._folder.changing_manifest() as manifest:
+            manifest.profile = self._profile if is_new else manifest.profile
+            yield manifest
+
+    def _unfinished(self) -> list[Source]:
+        manifest = self._folder.manifest()
+        sources = (source for source in manifest.sources if source.id not in manifest.problems)
+        return [source for source in sources if not (self._folder.game(source.id) / GAME).exists()]
 
     def _work(self, progress: Progress) -> None:
         while True:
             with self._lock:
-                sources, self._waiting = list({source.id: source for source in self._waiting}.values()), []
-            try:
-                is_new = not (self._folder.path / MANIFEST).exists()
-                profile = self._profile if is_new else self._folder.manifest().profile
-                with start_workers(1, in_background=True) as workers:
-                    job.review(self._folder, sources, {}, profile, workers, progress)
-                self._queue.publish()
-            except Exception as error:  # The page says what happened, and the table goes on.
-                self.failure = str(error) or type(error).__name__
-            with self._lock:
-                if not self._waiting:
+                if not self._waiting or self._stop.is_set():
                     self.progress = None
                     return
+                sources, self._waiting = list(self._waiting.values()), {}
+            try:
+                with background_worker(self._stop) as workers:
+                    job.work_on(self._folder, sources, workers, progress)
+                self._queue.publish()
+            except Exception as error:  # The page says what happened, and the table goes on.
+                self.failure = (str(error) or type(error).__name__).replace(str(self._folder.path), "the review")

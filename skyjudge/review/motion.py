@@ -1,25 +1,26 @@
-"""How the bases moved in one play: their paths, speeds and curves."""
+"""What the tracks of one play show beyond its ruling: routes, formations, separation and how each base ran."""
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 from pydantic import BaseModel
 
 from adjudicator.formation.lineup import Lineup
-from adjudicator.geometry import HEADING, outline
-from adjudicator.play import Play
+from adjudicator.geometry import gaps_between, outline, outlines, pose_of
+from adjudicator.play import Outcome, Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement, Kind, Point
 from adjudicator.snapshot import Doubt, Snapshot
-from adjudicator.timeline import Run, find_player, find_runs
+from adjudicator.timeline import find_player, find_runs
 from calibration.board import Board
-from skyjudge.review.records import Base, Stored
+from skyjudge.review.records import Base, ReviewedPlay, Stored
+from skyjudge.review.scouting.bases import measure_bases, thinned
+from skyjudge.review.scouting.formations import formation_names
 
-_STEP_S = 0.1
-_CLEAR_MM = 32.0
-"""Between centres. With anybody nearer, a base may be pushing or pushed."""
-_LEAST_CLEAR_RUN_MM = 20.0
+_ENDED_BY_A_HIT = (Kind.TACKLE, Kind.SACK, Kind.SAFETY, Kind.FUMBLE)
+_TO_A_RECEIVER = (Outcome.THROW, Outcome.CATCH)
 
 
 class Route(BaseModel):
@@ -44,6 +45,7 @@ class Motion:
         self, snapshots: list[Snapshot], play: Play, judgement: Judgement, carrier: int | None, profile: Profile
     ) -> None:
         self._board, self._judgement, self._carrier = play.board, judgement, carrier
+        self._snapshots, self._play = snapshots, play
         runs = find_runs(snapshots)
         at_snap = snapshots[max(runs[0].start - 1, 0) if runs else -1]
         maybe_print = {man.id for man in snapshots[-1].players if Doubt.PRESENCE in man.doubts} - {carrier}
@@ -51,12 +53,13 @@ class Motion:
         if not find_player(at_snap, carrier):  # A returner may be overlooked until he is stood up.
             self._men += [man for snapshot in snapshots for man in snapshot.players if man.id == carrier][:1]
         pieces = [snapshots[run.start : run.stop + 1] for run in runs]
-        self._runs = [Run(_thinned(piece)) for piece in pieces]
+        self._runs = [thinned(piece) for piece in pieces]
         # The men run on until somebody reaches the switch.
         whistle = math.inf if judgement.result.kind is Kind.NO_CALL else judgement.result.frame
         live = ([snapshot for snapshot in piece if snapshot.frame <= whistle] for piece in pieces)
-        self._live_runs = [Run(_thinned(piece)) for piece in live if piece]
-        team = Lineup(at_snap, play, profile).team
+        self._live_runs = [thinned(piece) for piece in live if piece]
+        self._lineup = Lineup(at_snap, play, profile)
+        team = self._lineup.team
         self.offense = {man.id for snapshot in snapshots for man in snapshot.players if man.team is team}
         """The men who put the ball in play."""
 
@@ -78,25 +81,38 @@ class Motion:
         scale = (self._board.yard_mm, self._board.width_mm)
         return [(x, y) for path in self._paths_mm(self._carrier)[-1:] for x, y in (path / scale).round(3).tolist()]
 
-    def bases(self, figures: Mapping[int, str]) -> list[Base]:
-        bases = []
-        for man in self._men:
-            steps = np.concatenate([np.empty((0, 4)), *(_steps(run, man.id) for run in self._runs)])
-            if not len(steps):
-                continue
-            lengths_mm, seconds, turns_deg, is_clear = steps.T
-            clear_mm = lengths_mm @ is_clear
-            has_room = clear_mm >= _LEAST_CLEAR_RUN_MM
-            base = Base(
-                player=man.id,
-                role=self._role(man.id),
-                figure=figures.get(man.id),
-                with_offense=man.id in self.offense,
-                speed_mm_s=round(clear_mm / (seconds @ is_clear) if has_room else lengths_mm.sum() / seconds.sum(), 1),
-                curve_deg_per_100mm=round(100 * (turns_deg @ is_clear) / clear_mm, 1) if has_room else None,
-            )
-            bases.append(base)
+    def add_to(self, play: ReviewedPlay, named: Mapping[int, str]) -> None:
+        """`named` are the figures' names, by their tracks."""
+        result = self._judgement.result
+        play.bases, play.carrier_path = self.bases(named), self.carrier_path()
+        play.tackler = result.by if result.kind in _ENDED_BY_A_HIT else None
+        if not self._play.call.is_kick:
+            play.formations = formation_names(self._lineup)
+            play.separation_mm, play.to_line_s = self._separation_mm(), self._to_line_s()
+
+    def bases(self, named: Mapping[int, str]) -> list[Base]:
+        bases = measure_bases(self._runs, [man.id for man in self._men], self._board)
+        for base in bases:
+            base.role, base.figure = self._role(base.player), named.get(base.player)
+            base.with_offense = base.player in self.offense
         return sorted(bases, key=lambda base: (not base.with_offense, -base.speed_mm_s))
+
+    def _separation_mm(self) -> float | None:
+        passes = (stop.carrier if stop.outcome in _TO_A_RECEIVER else None for stop in self._play.stops)
+        for run, receiver in zip(self._runs, passes, strict=False):
+            at_stop = run.snapshots[-1]
+            defenders = [pose_of(man) for man in at_stop.players if man.id not in self.offense]
+            if defenders and (man := find_player(at_stop, receiver)):
+                gaps = gaps_between(outlines(np.array([pose_of(man)] * len(defenders))), outlines(np.array(defenders)))
+                return round(max(float(gaps.mm.min()), 0), 1)
+        return None
+
+    def _to_line_s(self) -> float | None:
+        crossing = next((one.frame for one in self._judgement.rulings if one.kind is Kind.LOS_CROSSING), None)
+        if crossing is None:
+            return None
+        steps = (pair for pair in pairwise(self._snapshots) if pair[0].running and pair[1].frame <= crossing)
+        return round(sum(after.time_s - before.time_s for before, after in steps), 2)
 
     def _paths_mm(self, player: int | None) -> list[np.ndarray]:
         """One for each run in which he was seen, up to the whistle."""
@@ -104,27 +120,3 @@ class Motion:
 
     def _role(self, player: int) -> str:
         return self._judgement.names.get(player, "the carrier")
-
-
-def _thinned(snapshots: list[Snapshot]) -> list[Snapshot]:
-    """From frame to frame the board's shake would count as distance."""
-    kept = snapshots[:1]
-    for snapshot in snapshots[1:]:
-        if snapshot.time_s - kept[-1].time_s >= _STEP_S - 1e-3 or snapshot is snapshots[-1]:
-            kept.append(snapshot)
-    return kept
-
-
-def _steps(run: Run, player: int) -> np.ndarray:
-    """For each step in which he was seen standing: its length, its time, his turn, and 1 if he was in the clear."""
-    track = run.tracks.get(player)
-    if track is None:
-        return np.empty((0, 4))
-    others = np.array([other.poses[:, :2] for other in run.tracks.values() if other is not track])
-    is_clear = np.linalg.norm(others.reshape(-1, len(run), 2) - track.poses[:, :2], axis=2).min(axis=0, initial=np.inf)
-    is_clear = is_clear > _CLEAR_MM
-    is_usable = track.seen & ~track.fallen
-    lengths_mm = np.linalg.norm(np.diff(track.poses[:, :2], axis=0), axis=1)
-    turns_deg = np.degrees(np.diff(track.poses[:, HEADING]))
-    steps = np.column_stack([lengths_mm, np.diff(run.times_s), turns_deg, is_clear[1:] & is_clear[:-1]])
-    return steps[is_usable[1:] & is_usable[:-1] & (steps[:, 1] > 0)]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from adjudicator.game.terms import SNAPS, Coach, Name
+from adjudicator.game.terms import SNAPS, Coach, Name, Phase
 from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Point, Side, Verdict
@@ -33,6 +33,13 @@ class Source(BaseModel):
     """In a video, the coach who defends the left goal at the start."""
     away: str = "Away"
     board: Board | None = None
+    fingerprint: str = ""
+    """Of a video's contents, or of a game's first entry: the same under any name and in any folder."""
+    log_length: int = 0
+    started_s: float | None = None
+    """When a refereed game began."""
+    amended: list[str] = []
+    """The fields that a person has changed on the screen, which no list of games changes back."""
 
     def coach(self, coach: Coach) -> str:
         return self.home if coach is Coach.HOME else self.away
@@ -43,10 +50,16 @@ class Manifest(Stored):
     sources: list[Source] = []
     problems: dict[str, str] = {}
     """Why a source could not be read, by its id."""
+    removed: list[Source] = []
+    """Out of the report, and not brought in again by finding them in a folder."""
 
     def unread(self, among: list[Source] | None = None) -> list[str]:
         """A line for each source that could not be read, which names it and says why."""
-        return [f"{one.name}: {self.problems[one.id]}" for one in among or self.sources if one.id in self.problems]
+        return [
+            f"{one.name}: {self.problems[one.id]}"
+            for one in (self.sources if among is None else among)
+            if one.id in self.problems
+        ]
 
 
 class Found(BaseModel):
@@ -60,12 +73,26 @@ class Found(BaseModel):
     clip_times_s: list[float]
 
 
+class Stirring(BaseModel):
+    """Many men moved at once, as they do when the board runs."""
+
+    start_s: float
+    stop_s: float
+
+
+class Sizing(Stored):
+    board: Board | None
+    """As the bases show it. None if too few were seen."""
+
+
 class Stretch(Stored):
     plays: list[Found]
     unseen_s: float
     """For how long no field was in sight."""
     refusal: str | None = None
     """Why none ever was."""
+    stirrings: list[Stirring] = []
+    """Those that are part of no play that this stretch found."""
 
 
 class Correction(Told):
@@ -75,7 +102,11 @@ class Correction(Told):
     direction: Direction | None = None
     offense: Coach | None = None
     confirmed: bool = False
-    """The line, the direction and the coach are right as they are shown."""
+    """The play is right as it is shown. What is shown of the next four is then kept in them."""
+    spot_yd: Annotated[float, Field(ge=0, le=100)] | None = None
+    turnover: bool | None = None
+    down: Annotated[int, Field(ge=1, le=9)] | None = None
+    to_go_yd: Annotated[float, Field(ge=0, le=100)] | None = None
     void: bool = False
     figures: Annotated[dict[Player, Name], Field(max_length=30)] = {}
     """Names that link figures from play to play."""
@@ -83,6 +114,17 @@ class Correction(Told):
 
 class StoredCorrection(Stored):
     correction: Correction = Correction()
+
+
+class Tags(Stored):
+    """By the play's key."""
+
+    plays: dict[str, list[str]] = {}
+
+
+class FigureNames(Stored):
+    names: dict[str, str] = {}
+    """By the figure's id. An empty one takes away the name that he was given at his table."""
 
 
 class Guess(StrEnum):
@@ -123,10 +165,20 @@ class Base(BaseModel):
     player: int
     role: str
     figure: str | None = None
+    """His name."""
+    figure_id: str | None = None
     with_offense: bool
     speed_mm_s: float
     curve_deg_per_100mm: float | None
     """To his left. None if he hardly moved in the clear."""
+    clear_mm: float = 0.0
+    """How far he ran in the clear."""
+    blocks: int = 0
+    blocks_won: int = 0
+    fell: bool = False
+
+
+GainSource = Literal["next_formation", "tracks", "referee"]
 
 
 class ReviewedPlay(Stored):
@@ -147,7 +199,9 @@ class ReviewedPlay(Stored):
     runs: int = 0
     result: Decision
     spot_yd: float | None = None
-    gain_source: Literal["next_formation", "tracks", "referee"] | None = None
+    tracked_spot_yd: float | None = None
+    """Where the tracks have the ball, which the next formation may not bear out."""
+    gain_source: GainSource | None = None
     turnover: bool = False
     """The other coach has the ball afterwards."""
     ends_change: bool = False
@@ -159,6 +213,16 @@ class ReviewedPlay(Stored):
     """The referee's reason."""
     set_aside: Decision | None = None
     """The camera's result, where the referee gave another."""
+    camera_was_sure: bool = False
+    """Of a refereed play's result, before the referee decided."""
+    formations: tuple[str, str] | None = None
+    """The offense's and the defense's."""
+    tackler: int | None = None
+    separation_mm: float | None = None
+    """From the receiver's base to the nearest defender's, when the board stopped for the pass."""
+    to_line_s: float | None = None
+    """For how long the board ran until the carrier reached the line."""
+    tags: list[str] = []
     rulings: list[Decision] = []
     bases: list[Base] = []
     carrier_path: list[Point] = []
@@ -184,6 +248,19 @@ class ReviewedPlay(Stored):
         return not self.is_kick and self.result.coach is not self.offense
 
     @property
+    def fumbled_by(self) -> Coach | None:
+        """The coach who lost a fumble."""
+        has_changed_hands = self.result.coach is not self.offense
+        return self.result.coach if self.result.kind == "fumble" and self.turnover != has_changed_hands else None
+
+    @property
+    def is_touchdown(self) -> bool:
+        return self.result.kind == "touchdown" and self.call != Phase.TWO_POINT
+
+    def base_of(self, player: int | None) -> Base | None:
+        return next((base for base in self.bases if base.player == player), None)
+
+    @property
     def decisions(self) -> list[Decision]:
         return [*self.rulings, self.result]
 
@@ -197,3 +274,5 @@ class ReviewedGame(Stored):
     notes: list[str] = []
     plays: list[ReviewedPlay] = []
     void_keys: list[str] = []
+    unread_runs: list[Stirring] = []
+    """The board seems to have run, and no play was made of it."""

@@ -5,16 +5,18 @@ from pathlib import Path
 
 from adjudicator.game import actions, words
 from adjudicator.game.log import Game, PlayRecord
-from adjudicator.game.terms import DOWNS, Coach, Phase
+from adjudicator.game.terms import DOWNS, SNAPS, Coach, Phase, Step
+from adjudicator.play import Call, Outcome, Play
 from adjudicator.ruling import Verdict
 from calibration.errors import SkyjudgeError
 from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.rulings import write_rulings
 from skyjudge.formats.tracks import write_tracks
+from skyjudge.inferring.terms import Way
 from skyjudge.live.play.archive import Archive, stamp
 from skyjudge.review.clips import clip_times_s, frames_worth_seeing, write_clip
 from skyjudge.review.decisions import decisions_of
-from skyjudge.review.folder import GAME, PATHS, REVIEWED, ReviewFolder, digest, load, save
+from skyjudge.review.folder import PATHS, REVIEWED, ReviewFolder, digest, load, save
 from skyjudge.review.motion import Motion
 from skyjudge.review.records import Decision, ReviewedGame, ReviewedPlay, Source
 from skyjudge.store import PlayFile, Store
@@ -28,9 +30,10 @@ def import_game(folder: ReviewFolder, source: Source) -> None:
         records = [record for record in game.plays() if record.outcome]
         plays = [_import_play(folder, source, game, record, archive) for record in records]
     state = game.state
-    status = words.situation(state, game.setup, game.profile) if state.result else "Not finished"
+    unfinished = "Not confirmed" if state.result else "Not finished"
+    status = words.situation(state, game.setup, game.profile) if state.phase is Phase.CONFIRMED else unfinished
     reviewed = ReviewedGame(source=source, score=(state.home.score, state.away.score), status=status, plays=plays)
-    save(folder.game(source.id) / GAME, reviewed)
+    folder.save_game(reviewed)
 
 
 def _import_play(
@@ -61,7 +64,8 @@ def _from_the_log(game: Game, record: PlayRecord) -> ReviewedPlay:
     before, after, outcome = record.before, record.after, record.outcome
     assert outcome is not None
     has_down = before.phase in DOWNS
-    carrier = getattr(outcome, "carrier", None) or _usual_carrier(record)
+    call = Phase.PUNT if isinstance(outcome, actions.PuntNoReturn) else before.phase
+    carrier = getattr(outcome, "carrier", None) or _usual_carrier(record, call)
     text = record.proposal.text if record.proposal and record.decision == "accepted" else ""
     result = Decision(
         kind=_kind(outcome),
@@ -83,7 +87,7 @@ def _from_the_log(game: Game, record: PlayRecord) -> ReviewedPlay:
     return ReviewedPlay(
         key=f"{record.seq:04}",
         start_s=round(game.event_at(record.seq).time_s - game.event_at(1).time_s, 2),
-        call=before.phase,
+        call=call,
         los_yd=before.los_yd,
         direction=before.direction,
         offense=before.possession,
@@ -92,14 +96,47 @@ def _from_the_log(game: Game, record: PlayRecord) -> ReviewedPlay:
         result=result,
         spot_yd=None if spot_yd is None else min(max(spot_yd, 0), 100),
         gain_source=None if spot_yd is None else "referee",
-        turnover=carrier is not before.possession or (after.phase in DOWNS and after.possession is not carrier),
+        way=_way_of(outcome, call, carrier is not before.possession),
+        turnover=_holder_afterwards(game, record, carrier) is not before.possession,
+        camera_was_sure=bool(record.proposal and record.proposal.sure),
         override=record.reason,
     )
 
 
-def _usual_carrier(record: PlayRecord) -> Coach:
-    is_kick = record.before.phase in (Phase.KICKOFF, Phase.ONSIDE, Phase.PUNT)
-    return record.before.possession.other if is_kick else record.before.possession
+def _usual_carrier(record: PlayRecord, call: Phase) -> Coach:
+    """As the game takes it when nobody is named. From scrimmage only an interception leads to a touchback."""
+    outcome, offense = record.outcome, record.before.possession
+    is_intercepted = isinstance(outcome, actions.Touchback) or getattr(outcome, "how", None) == "interception"
+    is_returned = record.before.step is Step.INTERCEPTION and hasattr(outcome, "carrier")
+    return (
+        offense.other if call in (Phase.KICKOFF, Phase.ONSIDE, Phase.PUNT) or is_intercepted or is_returned else offense
+    )
+
+
+def _holder_afterwards(game: Game, record: PlayRecord, carrier: Coach) -> Coach:
+    after = record.after
+    if after.phase is Phase.FUMBLE:
+        until = next((one.seq for one in game.plays() if one.seq > record.seq), game.seq + 1)
+        entered = (event.action for event in game.events(record.seq) if event.seq < until)
+        flips = [action for action in entered if isinstance(action, actions.FumbleFlip)]
+        is_flipped = flips and (until <= game.seq or game.state.phase is not Phase.FUMBLE)
+        return carrier.other if is_flipped and not flips[-1].heads else carrier
+    is_same_series = after.phase in DOWNS and after.period == record.before.period and not after.overtime
+    return after.possession if is_same_series else carrier
+
+
+def _way_of(outcome: actions.AnyOutcome, call: Phase, has_changed_hands: bool) -> Way | None:
+    """As far as the log tells it."""
+    if has_changed_hands:
+        return Way.INTERCEPTION if call in SNAPS else Way.RETURN
+    return {"incomplete": Way.INCOMPLETE, "catch": Way.CATCH, "sack": Way.KEEP}.get(getattr(outcome, "how", ""))
+
+
+def _way_seen(play: Play) -> Way | None:
+    told = {stop.outcome for stop in play.stops}
+    if told & {Outcome.CATCH, Outcome.THROW}:
+        return Way.CATCH
+    return Way.PITCH if Outcome.PITCH in told else {Call.RB: Way.RUN, Call.QB: Way.KEEP}.get(play.call)
 
 
 def _kind(outcome: actions.AnyOutcome) -> str:
@@ -124,7 +161,10 @@ def _add_tracks(play: ReviewedPlay, record: PlayRecord, archive: Archive, game: 
         play.set_aside = cameras
     play.carrier = judgement.result.carrier
     play.carrier_role = "" if play.carrier is None else judgement.names.get(play.carrier, "")
-    play.bases, play.carrier_path = motion.bases({}), motion.carrier_path()
+    play.way = play.way or _way_seen(evidence.play)
+    motion.add_to(play, {})
+    if record.decision != "accepted":
+        play.tackler = None
     save(play_folder / PATHS, motion.diagram())
     save(play_folder / PlayFile.PLAY, play_to_json(evidence.play))
     write_tracks(play_folder / PlayFile.TRACKS, evidence.snapshots)

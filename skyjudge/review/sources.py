@@ -14,7 +14,9 @@ from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from calibration.presets import parse_board
 from skyjudge.formats.table import Table, read_table
+from skyjudge.live.camera.sources import SAMPLE_TABLE
 from skyjudge.review.folder import MANIFEST, digest
+from skyjudge.review.identity import fingerprint_of
 from skyjudge.review.records import Source
 from skyjudge.store import Store
 from skyjudge.store.database import DATABASE_NAME
@@ -25,7 +27,12 @@ VIDEO_SUFFIXES = (
 )
 GAMES_LIST = "games.csv"
 MOST_GAMES = 5000
-_SAMPLE_BYTES = 2**20
+_OTHER_HEADINGS = {
+    f"{side}{word}": column
+    for side, column in (("home", "home"), ("away", "away"), ("visitor", "away"), ("visiting", "away"))
+    for word in ("", "_team", "_coach", "_name", "_player")
+}
+_NOT_OF_COACHES = re.compile("note|comment|date|day|time|round|pool", re.IGNORECASE)
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus)\s+|\s*[;/]\s*", re.IGNORECASE)
 
@@ -59,26 +66,34 @@ def find_sources(folder: Path, games_list: Path | None = None) -> tuple[list[Sou
 
 
 def video_source(path: Path, name: str, board: Board | None = None, **people: Any) -> Source:
-    """Its id comes from its contents, so work on it is kept when the folder is moved or copied."""
-    try:
-        with path.open("rb") as file:
-            contents: tuple = (os.fstat(file.fileno()).st_size, file.read(_SAMPLE_BYTES))
-    except OSError:
-        contents = ()  # Opening it as a video will say why.
-    return Source(id=_id(name, contents, board), name=name, path=path.resolve(), board=board, **people)
+    fingerprint = fingerprint_of(path) or digest(name)  # Opening it as a video will say why it has none.
+    return Source(
+        id=_id(name, fingerprint), name=name, path=path.resolve(), board=board, fingerprint=fingerprint, **people
+    )
 
 
 def stored_sources(data_folder: Path) -> list[Source]:
-    """The games in which anything has happened."""
+    """The games in which anything has happened, but for the sample's."""
     sources = []
     with Store(data_folder, read_only=True) as store:
         for number in store.games():
             game = store.game(number)
-            if game.seq:
-                setup, name = game.setup, f"{game.setup.table}, game {number}"
-                people: dict[str, Any] = {"table": setup.table, "home": setup.home, "away": setup.away}
-                game_id = _id(name, game.event_at(1).time_s)
-                sources.append(Source(id=game_id, name=name, path=data_folder.resolve(), stored_game=number, **people))
+            if game.seq and game.setup.table != SAMPLE_TABLE:
+                setup, started_s = game.setup, game.event_at(1).time_s
+                name = f"{setup.table}, game {number}"
+                source = Source(
+                    id=_id(name, started_s),
+                    name=name,
+                    path=data_folder.resolve(),
+                    stored_game=number,
+                    table=setup.table,
+                    home=setup.home,
+                    away=setup.away,
+                    fingerprint=digest(number, started_s),
+                    log_length=game.seq,
+                    started_s=started_s,
+                )
+                sources.append(source)
     return sources
 
 
@@ -97,7 +112,10 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _read_games_list(path: Path, videos: list[str]) -> dict[str, dict]:
     """By the video's name. One that matches no video keeps the name that the list gives it."""
-    table = read_table(path, ["video"], ["table", "home", "away", "coaches", "board"], max_rows=MOST_GAMES)
+    table = read_table(
+        path, ["video"], ["table", "home", "away", "coaches", "board"], max_rows=MOST_GAMES, other_names=_OTHER_HEADINGS
+    )
+    _require_coaches_understood(table)
     listed: dict[str, dict] = {}
     for row, cells in enumerate(table.rows()):
         name = _video_named(table, row, videos)
@@ -117,6 +135,15 @@ def _read_games_list(path: Path, videos: list[str]) -> dict[str, dict]:
         except SkyjudgeError as error:
             raise SkyjudgeError(f"{table.name}, line {table.lines[row]}: {error}") from None
     return listed
+
+
+def _require_coaches_understood(table: Table) -> None:
+    """Other columns are passed over, unless the coaches could be among them."""
+    missing = [] if "coaches" in table.columns else [side for side in ("home", "away") if side not in table.columns]
+    unknown = [heading for heading in table.ignored if heading and not _NOT_OF_COACHES.match(heading)]
+    if missing and unknown:
+        advice = "Head the coaches' columns home and away, or take that one out."
+        raise SkyjudgeError(f"{table.name} has no column for {' or '.join(missing)}, and has {unknown[0]!r}. {advice}")
 
 
 def _video_named(table: Table, row: int, videos: list[str]) -> str:

@@ -1,9 +1,13 @@
-"""Who does the work: this process, Dask workers on this machine's cores, or a Dask cluster."""
+"""Who does the work: this process, one beside it, Dask workers on this machine's cores, or a Dask cluster."""
 
 import logging
+import multiprocessing.connection
+import os
 import re
+import signal
+import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -57,20 +61,28 @@ class ThisProcess:
                 task.then(result)
 
 
-class DaskWorkers:
-    """Dask gives the tasks of a worker that dies to another. The cluster is only started for the first task."""
+class Stopped(Exception):
+    """The job was told to stop. What it finished is kept."""
 
-    def __init__(self, connect: Callable[[], AbstractContextManager[Any]], stack: ExitStack) -> None:
-        self._connect, self._stack = connect, stack
+
+class OtherProcesses:
+    """They are only started for the first task. Dask gives the tasks of a worker that dies to another."""
+
+    def __init__(
+        self, start: Callable[[], AbstractContextManager[Any]], stack: ExitStack, stop: threading.Event | None = None
+    ) -> None:
+        self._start, self._stack, self._stop = start, stack, stop or threading.Event()
         self._executor: Any = None
         self._tasks: dict[Future, Task] = {}
 
     def add(self, task: Task) -> None:
-        self._executor = self._executor or self._stack.enter_context(self._connect()).get_executor(pure=False)
+        self._executor = self._executor or self._stack.enter_context(self._start())
         self._tasks[self._executor.submit(task.function, *task.arguments)] = task
 
     def finish(self) -> None:
         while self._tasks:
+            if self._stop.is_set():
+                raise Stopped
             # With a timeout, so that Ctrl-C gets through on Windows.
             for future in wait(self._tasks, timeout=1, return_when=FIRST_COMPLETED).done:
                 task = self._tasks.pop(future)
@@ -81,14 +93,40 @@ class DaskWorkers:
 
 
 @contextmanager
-def start_workers(count: int | None, scheduler: str | None = None, in_background: bool = False) -> Iterator[Workers]:
-    """A count of one means this process, unless it has other work that must not wait."""
+def start_workers(count: int | None, scheduler: str | None = None) -> Iterator[Workers]:
+    """A count of one means this process."""
     count = count or _usual_count()
-    if scheduler is None and count == 1 and not in_background:
+    if scheduler is None and count == 1:
         yield ThisProcess()
         return
     with ExitStack() as stack:
-        yield DaskWorkers(lambda: _cluster(scheduler) if scheduler else _local_cluster(count), stack)
+        yield OtherProcesses(lambda: _cluster(scheduler) if scheduler else _local_cluster(count), stack)
+
+
+@contextmanager
+def background_worker(stop: threading.Event) -> Iterator[Workers]:
+    """One other process, without Dask, for a server that has other work."""
+    with ExitStack() as stack:
+        yield OtherProcesses(_one_process, stack, stop)
+
+
+@contextmanager
+def _one_process() -> Iterator[ProcessPoolExecutor]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    with ProcessPoolExecutor(1, context, _end_with, (lifeline,)) as executor, held:
+        yield executor
+
+
+def _end_with(lifeline: Any) -> None:
+    """The pipe closes when the job stops, and also when its server is killed."""
+
+    def watch() -> None:
+        multiprocessing.connection.wait([lifeline])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _usual_count() -> int:
@@ -116,7 +154,7 @@ def _local_cluster(count: int) -> Iterator[Any]:
         ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
-        yield client
+        yield client.get_executor(pure=False)
 
 
 @contextmanager
@@ -130,4 +168,4 @@ def _cluster(address: str) -> Iterator[Any]:
     except (OSError, TypeError, ValueError) as error:
         raise SkyjudgeError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
     with client:
-        yield client
+        yield client.get_executor(pure=False)

@@ -42,7 +42,7 @@ def test_the_report_opens_from_the_disk(browser, page, review, cli):  # noqa: F8
     expect(page.locator(".note.bad")).to_contain_text("broken.mp4")
     page.get_by_role("link", name=f"{HOME} v Coach B").click()
     expect(page.locator(".drives a.inferred")).to_have_count(2)
-    expect(page.locator(".tile", has_text="Sacks made").first).to_contain_text(re.compile(r"≈\s0"))
+    expect(page.get_by_role("row", name="Sacks made")).to_contain_text(re.compile(r"≈\s0"))
     game_page = page.url
     page.locator(".drives a").first.click()
     expect(page.locator("main")).to_contain_text("≈ Inferred")
@@ -55,7 +55,7 @@ def test_the_report_opens_from_the_disk(browser, page, review, cli):  # noqa: F8
     shown = page.locator("tbody tr:visible")
     page.get_by_label("Kind").select_option("tackle")
     expect(shown).to_have_count(4)
-    page.get_by_label("Coach").select_option("Coach A")
+    page.get_by_label("Coach").select_option(label="Coach A")
     expect(shown).to_have_count(2)
     page.get_by_label("Show").select_option("override")
     page.reload()
@@ -65,8 +65,20 @@ def test_the_report_opens_from_the_disk(browser, page, review, cli):  # noqa: F8
     margins = [abs(float(call["margin_mm"])) for call in rows_of(review / "out" / "rulings.csv") if call["margin_mm"]]
     assert 0 < sum(margin <= 3 for margin in margins) <= shown.count() < page.locator("tbody tr").count()
 
+    calls_page = page.url
+    page.get_by_role("link", name="Find plays").click()
+    page.get_by_label("Kind").select_option("Run")
+    expect(page.get_by_role("status")).to_contain_text(re.compile("4 of 7 plays.*small sample"))
+    button(page, "Play them all").click()
+    expect(page.locator("figcaption")).to_contain_text(re.compile("play 2.*1 to follow"))
+    button(page, "Show").first.click()
+    button(page, "Beside it").nth(2).click()
+    expect(page.locator("video")).to_have_count(2)
+    expect(page.frame_locator("iframe").last.locator(".route.ball")).to_be_visible()
+    expect(button(page, "Tag")).to_have_count(0)
+
     with watched_page(browser, PHONE) as phone:
-        for address in (game_page, play_page, page.url):
+        for address in (game_page, play_page, calls_page, page.url):
             phone.goto(address)
             assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
@@ -76,7 +88,7 @@ def test_the_queue_fixes_a_carrier_and_a_line_and_confirms_a_play(page, review):
         first, second = server.get("/api/review")["entries"]
         assert first["certainty"] <= second["certainty"]
         page.goto(f"{server.url}/review")
-        expect(page.locator(".choice b")).to_have_text([first["title"], second["title"]])
+        expect(page.locator(".waiting .choice b")).to_have_text([first["title"], second["title"]])
         entry = min(first, second, key=lambda one: one["key"])
         page.locator(".choice", has_text=entry["title"]).click()
         expect(page.locator(".position")).to_contain_text("Frame 0")
@@ -97,7 +109,7 @@ def test_the_queue_fixes_a_carrier_and_a_line_and_confirms_a_play(page, review):
         button(page, "Figure").click()
         tap(page, case, men[case["play"]["carrier"]])
         page.get_by_label("The figure’s name").fill("Blue <22>")
-        with page.expect_response("**/correction"):
+        with page.expect_response("**/correction?*"):
             button(page, "Save the name").click()
         expect(page.locator(".panel")).not_to_have_attribute("aria-busy", "true")
 
@@ -105,9 +117,19 @@ def test_the_queue_fixes_a_carrier_and_a_line_and_confirms_a_play(page, review):
         expect(page.locator("h1")).to_contain_text("1 to check")
         expect(page.locator(".panel .eyebrow").first).to_contain_text("play 2")
         assert [play["sure"] for play in rows_of(review / "out" / "plays.csv")] == ["1", "0"]
+        button(page, "Skip").click()
+        page.locator(".choice", has_text="Plays: 2").click()
+        page.locator(".choice", has_text="Confirmed").click()
+        expect(page.locator(".call")).to_contain_text("Sure")
+
+        page.goto(f"{server.url}/report/plays.html")
+        page.once("dialog", lambda prompt: prompt.accept("<i>sweep"))
+        button(page, "Tag").first.click()
+        page.get_by_label("Tag", exact=True).select_option("<i>sweep")
+        expect(page.get_by_role("status")).to_contain_text("1 of 2 plays")
         page.goto(f"{server.url}/report/")
         page.get_by_role("link", name=HOME, exact=True).click()
-        expect(page.get_by_role("row", name="Blue <22>")).to_be_visible()
+        expect(page.locator(".figure-card", has_text="Blue <22>")).to_be_visible()
 
 
 def test_a_video_is_added_from_the_browser(page, tmp_path):
@@ -117,7 +139,7 @@ def test_a_video_is_added_from_the_browser(page, tmp_path):
         page.get_by_label("A video of up to").set_input_files(SAMPLES / "run" / "clip.mp4")
         page.get_by_label("Coach at the left goal").fill("Coach A")
         button(page, "Add").click()
-        expect(page.locator(".choice")).to_contain_text("clip.mp4, play 1", timeout=400_000)
+        expect(page.locator(".waiting .choice")).to_contain_text("clip.mp4, play 1", timeout=400_000)
         expect(page.get_by_role("status")).to_have_count(0)
         (play,) = rows_of(tmp_path / "review" / "plays.csv")
         assert (play["video"], play["offense"], play["result"]) == ("clip.mp4", "Coach A", "tackle")

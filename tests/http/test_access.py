@@ -69,7 +69,9 @@ def test_a_spectator_watches_and_changes_nothing(lan):
         assert phone.get("/api/summary").status_code == 200
         for path, methods in lan.get("/openapi.json")["paths"].items():
             for method in set(methods) - {"get"}:
-                assert phone.request(method, re.sub(r"{\w+}", "1", path), json={}).status_code == 403, path
+                # Those under /hall/ take a table's own key, which this body lacks.
+                status = phone.request(method, re.sub(r"{\w+}", "1", path), json={}).status_code
+                assert status == (422 if path.startswith("/hall/") else 403), path
         for path in ("/api/pairing", "/api/setup/cameras", "/api/plays/1/clip", "/api/plays/1/sheet"):
             assert phone.get(path).status_code == 403, path
         for path in ("/api/settings", "/api/backup"):

@@ -101,6 +101,15 @@ def test_a_real_scheduler_that_loses_a_worker_gives_the_same_results(review, cli
     assert results_in(tmp_path / "out") == results_in(review / "out")
 
 
+def test_a_video_that_is_renamed_or_copied_stays_one_game_with_its_coaches(review, cli):
+    (review / "in" / "Games.csv").unlink()
+    shutil.copy((review / "in" / VIDEO).rename(review / "in" / "final.mp4"), review / "in" / "final copy.mp4")
+    before, clips = rows_of(review / "out" / "results.csv"), stamps(review / "out", "games/*/plays/*/clip.mp4")
+    assert "second copies" in cli("review", review / "in", "--out", review / "out", "--workers", 1).stdout
+    assert rows_of(review / "out" / "results.csv") == [before[0] | {"video": "final copy.mp4"}]
+    assert stamps(review / "out", "games/*/plays/*/clip.mp4") == clips
+
+
 def test_with_nothing_to_read_it_fails_in_one_line(review, cli, tmp_path):
     (tmp_path / "bad").mkdir()
     assert "holds no videos" in cli("review", tmp_path / "bad", "--out", tmp_path / "out").refusal

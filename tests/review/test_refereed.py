@@ -1,15 +1,22 @@
 """Games refereed live get the same report, and the coaches' figures add up."""
 
+import shutil
+
 import pytest
 
+from adjudicator.game import actions
+from adjudicator.game.terms import Coach, Setup
 from adjudicator.play import Direction
+from adjudicator.profile import Profile
 from adjudicator.timeline import find_player, shift_mm, swing_deg
 from api.cli import main
 from skyjudge.formats.tracks import read_tracks
+from skyjudge.live.camera.sources import SAMPLE_TABLE
 from skyjudge.review.folder import ReviewFolder
 from skyjudge.review.report import charts
-from skyjudge.review.report.statistics import figures_by_coach
 from skyjudge.review.report.wording import situation
+from skyjudge.review.scouting.coaches import Scouted
+from skyjudge.store import Store
 from tests.support.recordings import SAMPLES
 from tests.support.refereed import referee_a_game
 from tests.support.reviews import rows_of
@@ -38,11 +45,12 @@ def test_the_log_gives_the_plays_and_the_score_and_nothing_is_inferred(out):
 
 
 def test_a_return_counts_for_neither_coachs_yards(out):
-    coaches = figures_by_coach(ReviewFolder(out).games())
-    offense, defense = coaches["coach a"], coaches["coach c"]
-    assert (offense.yards_per_play, offense.turnovers, offense.touchdowns) == (pytest.approx(5), 1, 0)
-    assert (defense.yards_per_play, defense.tackles, defense.touchdowns) == (None, 2, 1)
-    assert not defense.is_inferred
+    (game,) = ReviewFolder(out).games()
+    offense, defense = (Scouted([(game, side)]) for side in Coach)
+    assert (offense.box.yards_per_play, offense.box.turnovers, offense.box.touchdowns) == (pytest.approx(5), 1, 0)
+    assert (offense.box.runs, offense.box.passes, offense.box.completions, offense.box.successes) == (2, 2, 0, 2)
+    assert (defense.box.yards_per_play, defense.box.tackles, defense.box.touchdowns) == (None, 2, 1)
+    assert not defense.box.inferred_plays
     assert defense.tackles_by_side.keys() <= {"left", "right"}
     assert defense.tackles_by_side.total() == 1
     # The defense is shown defending the left, so the stop on the 43 lies in the other half.
@@ -50,7 +58,7 @@ def test_a_return_counts_for_neither_coachs_yards(out):
 
 
 def test_speeds_are_those_of_the_tracks(out):
-    carrier = next(base for base in ReviewFolder(out).games()[0].plays[0].bases if base.player == 8)
+    carrier = next(base for base in next(ReviewFolder(out).games()).plays[0].bases if base.player == 8)
     running = [one for one in read_tracks(SAMPLES / "run" / "tracks.csv.gz") if one.running]
     first, later = (find_player(running[index], 8) for index in (0, 15))
     assert carrier.speed_mm_s == pytest.approx(shift_mm(first, later) * 2, rel=0.15)
@@ -58,7 +66,7 @@ def test_speeds_are_those_of_the_tracks(out):
 
 
 def test_paths_end_at_the_whistle_though_the_board_ran_on(out):
-    play = ReviewFolder(out).games()[0].plays[0]
+    play = next(ReviewFolder(out).games()).plays[0]
     tracks = read_tracks(SAMPLES / "run" / "tracks.csv.gz")
     at_whistle, at_stop = (find_player(tracks[frame], play.carrier) for frame in (play.result.frame, -1))
     assert shift_mm(at_whistle, at_stop) > 3
@@ -75,15 +83,54 @@ def test_paths_end_at_the_whistle_though_the_board_ran_on(out):
     ],
 )
 def test_a_situation_says_whose_half_it_is_and_when_it_is_goal_to_go(out, los_yd, direction, to_go_yd, said):
-    play = ReviewFolder(out).games()[0].plays[0]
+    play = next(ReviewFolder(out).games()).plays[0]
     changes = {"los_yd": los_yd, "direction": Direction(direction), "to_go_yd": to_go_yd}
     assert situation(play.model_copy(update=changes)) == said
 
 
 def test_the_drive_chart_has_each_coach_going_one_way(out):
-    plays = ReviewFolder(out).games()[0].plays
+    plays = next(ReviewFolder(out).games()).plays
     mirrored = plays[0].model_copy(update={"direction": Direction.LEFT, "los_yd": 65, "spot_yd": 57})
     first, extra_point = charts.drives([mirrored, *plays[1:]])
     assert (first.coach, extra_point.coach) == ("home", "away")
     assert (first.bars[0].from_yd, first.bars[0].to_yd) == (35, 43)
     assert [bar.label for bar in first.bars] == ["+8", "+12", "Incomplete", "Intercepted, touchdown"]
+
+
+def entered(folder, *entries, table="Table 1"):
+    with Store(folder) as store:
+        game = store.create_game(Setup(home="Zoë", away="Coach B", table=table), Profile())
+        for entry in entries:
+            store.append(game, entry)
+
+
+def test_results_entered_by_hand_count_as_the_game_counted_them(tmp_path, cli):
+    entered(tmp_path / "in", actions.StartAt(los_yd=35), actions.NoGain(), table=SAMPLE_TABLE)
+    entered(
+        tmp_path / "in",
+        *(actions.StartAt(los_yd=35), actions.BallDown(spot_yd=60, how="interception"), actions.PuntNoReturn()),
+        *(actions.Fumble(spot_yd=40), actions.FumbleFlip(heads=True), actions.Touchdown()),
+        *(actions.Choose(play="two_point"), actions.Touchdown(), actions.Fumble(spot_yd=70)),
+        *(actions.FumbleFlip(heads=False), actions.EndPeriod(), actions.EndPeriod()),
+    )
+    assert cli("review", tmp_path / "in", "--out", tmp_path / "out", "--workers", 1).status == 0
+    (game,) = ReviewFolder(tmp_path / "out").games()
+    labels = [bar.label for drive in charts.drives(game.plays) for bar in drive.bars]
+    assert labels[:2] + labels[4:] == ["Intercepted", "Punt", "Two-point try good", "Kickoff"]
+    home, away = (Scouted([(game, side)]).box for side in Coach)
+    assert (home.interceptions, home.fumbles_lost, home.touchdowns) == (1, 0, 1)
+    assert (away.punts, away.plays, away.fumbles_lost) == (1, 0, 1)
+    assert (game.score, game.status) == ((8, 0), "Not confirmed")
+    plain, marked = ((tmp_path / "out" / name / "results.csv").read_bytes() for name in ("", "spreadsheets"))
+    assert plain.startswith(b"video,")
+    assert marked == b"\xef\xbb\xbf" + plain
+
+
+@pytest.mark.parametrize("later", ["a", "c"])
+def test_two_copies_of_a_table_give_each_game_once_from_the_longer_log(tmp_path, cli, later):
+    entered(tmp_path / "in" / "b", actions.StartAt(los_yd=35))
+    with Store(shutil.copytree(tmp_path / "in" / "b", tmp_path / "in" / later)) as store:
+        store.append(1, actions.Touchdown())
+    for folder in (tmp_path / "in", tmp_path / "in" / "b"):
+        assert cli("review", folder, "--out", tmp_path / "out", "--workers", 1).status == 0
+        assert [game["home_score"] for game in rows_of(tmp_path / "out" / "results.csv")] == ["6"]

@@ -33,6 +33,7 @@ def test_videos_are_found_at_any_depth_but_not_in_an_earlier_report(folder):
         "video,table,home,away,board\nsunday/café.mkv,7,Coach A,Coach B,750.5 x 420\n",
         "\ufeffGames;;;;\r\n;;;;\r\nVIDEO;Table;Home;Away;Board\r\nCAFÉ;7; Coach A ;Coach B;750,5 × 420 mm\r\n;;;;\r\n",
         "Coaches\tBoard\tVideo\tTable\tNotes\nCoach A vs. Coach B\t75.05 x 42 cm\tD:\\video\\sunday\\café.mkv\t7\tx\n",
+        'Video,Home Team,Away Team,Table,Board,Notes\ncafé,Coach A,Coach B,7,750.5 x 420,"two\nlines"\n',
     ],
 )
 def test_the_list_of_games_reads_the_same_however_it_was_saved(folder, text):
@@ -49,6 +50,9 @@ def test_the_list_of_games_reads_the_same_however_it_was_saved(folder, text):
         ("file,home\na,b\n", "no column named video"),
         ("video\ntable 2\ntable 2.mp4\n", "line 3.*earlier row"),
         ("video,board\ntable 2,big\n", "line 2: The board should"),
+        ("video,left,right\ntable 2,A,B\n", "no column for home or away, and has 'left'"),
+        ('video,home,away\ntable 2,"A,B\ntable 10.MOV,C,D\n', "line 2 has a quotation mark"),
+        ('video,home,away\ntable 2,"A,B\ntable 10.MOV,"C",D\n', "line 2 has a quotation mark"),
         ("video,coaches\ntable 2,Coach A\n", "two names"),
         (f"video,home\ntable 2,{'x' * 61}\n", "over 60 letters"),
         ("video\ntable 10\n", "could be table 10.MOV or table 10.mp4|could be table 10.mp4 or"),

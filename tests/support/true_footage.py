@@ -65,5 +65,5 @@ def reviewed(scene, found=None, corrections=None):
         infer_play(one, tracks[one.key], scene.cover.board, said, after, Profile())[0] for one, said, after in cases
     ]
     name_coaches(plays, told)
-    count_downs(plays, Profile())
+    count_downs(plays, told, Profile())
     return plays

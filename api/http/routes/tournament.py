@@ -15,7 +15,7 @@ from adjudicator.tournament.actions import TournamentAction
 from api.http.access import Role
 from api.http.dependencies import RequestId
 from api.http.routes.pages import SCREEN
-from skyjudge.formats.table import spreadsheet_bytes
+from skyjudge.formats.table import BYTE_ORDER_MARK, csv_text
 from skyjudge.hall.day import Day
 from skyjudge.hall.exports import game_rows, standing_rows
 from skyjudge.hall.messages import Ticket
@@ -122,4 +122,4 @@ def export_tournament(day: DayDep, sheet: Literal["games", "standings"]) -> Resp
     if log is None:
         raise NotFound("There is no tournament yet.")
     rows = game_rows(log.state) if sheet == "games" else standing_rows(log.state)
-    return Response(spreadsheet_bytes(rows), media_type="text/csv")
+    return Response(BYTE_ORDER_MARK + csv_text(rows), media_type="text/csv")

@@ -1,8 +1,9 @@
 // One play of the queue: its clip with the men outlined, and the taps that confirm or fix it.
 
-import { badge, button, field, note, selectField } from "../parts/controls.js";
+import { badge, button, field, note, numberField, selectField } from "../parts/controls.js";
+import { openForm } from "../parts/dialog.js";
 import { h, show } from "../parts/dom.js";
-import { put, Refusal } from "../parts/http.js";
+import { get, put, Refusal } from "../parts/http.js";
 import { reporting } from "../parts/toast.js";
 import { capital, titleOf } from "../parts/words.js";
 import { manAt } from "../picture/bases.js";
@@ -28,7 +29,11 @@ const WAYS = [
   ["interception", "An interception"],
   ["incomplete", "Incomplete"],
 ];
-const UNTOLD = { carrier: null, way: null, runs: null, confirmed: false };
+const UNTOLD = { carrier: null, way: null, runs: null, confirmed: false, spot_yd: null, turnover: null };
+const NOTHING_TOLD = { ...UNTOLD, los_yd: null, direction: null, offense: null, down: null, to_go_yd: null };
+
+const gainTo = (play, spotYd) =>
+  spotYd === null ? null : (spotYd - play.los_yd) * (play.direction === "right" ? 1 : -1);
 
 export class CaseView {
   #stage = new Stage("The play. Tap the carrier or the line.");
@@ -38,8 +43,8 @@ export class CaseView {
   #busy = false;
 
   /** `goOn(case)` is called when this play is done with. */
-  constructor(path, loaded, goOn) {
-    Object.assign(this, { path, case: loaded, goOn });
+  constructor(path, loaded, goOn, mayChange) {
+    Object.assign(this, { path, case: loaded, goOn, mayChange });
     this.projection = new Projection(loaded.geometry);
     this.film = Object.assign(new Film(path, loaded.times_s), { speed: 1, onChange: () => this.#showFrame() });
     this.transport = new Transport(this.film);
@@ -59,27 +64,34 @@ export class CaseView {
   }
 
   /** Each correction replaces the one before, so a second must not be built until the first is answered. */
-  async #tell(changes) {
+  async #tell(changes, spareOthers = true) {
     if (this.#busy) throw new Refusal("The play is being judged again. Try once more in a moment.");
     this.#busy = true;
     this.#panel.ariaBusy = "true";
     try {
-      this.case = await put(`${this.path}/correction`, { ...this.case.correction, ...changes });
+      const query = `revision=${this.case.revision}&spare_others=${spareOthers}`;
+      this.case = await put(`${this.path}/correction?${query}`, { ...this.case.correction, ...changes });
+    } catch (error) {
+      if (error.status === 409) this.case = await get(this.path);
+      throw error;
     } finally {
       this.#busy = false;
       this.#panel.ariaBusy = null;
       this.#render();
     }
+    if (!this.case.held_back.length) return;
+    const effects = this.case.held_back.map((effect) => note("doubt", effect));
+    openForm("Other plays would change too", effects, "Make the change", () => this.#tell(changes, false));
   }
 
   async #confirm() {
     const { carrier, way, runs, offense } = this.case.play;
-    await this.#tell({ carrier, way, runs, offense, confirmed: true });
+    await this.#tell({ carrier, way, runs, offense, confirmed: true }, false);
     await this.goOn(this.case);
   }
 
   #tap(pixel) {
-    if (!this.case.play) return;
+    if (!this.case.play || !this.mayChange) return;
     if (this.#tapping === "line") {
       return this.#tell({ los_yd: Number((this.projection.toMm(pixel, 0)[0] / this.projection.yardMm).toFixed(2)) });
     }
@@ -115,8 +127,8 @@ export class CaseView {
     const { play, title } = this.case;
     const restore = () => this.#tell({ void: false });
     const body = play
-      ? this.#questions(play)
-      : [note("plain", "This was not a play."), button("It was a play", restore)];
+      ? [this.#verdict(play), this.mayChange && this.#questions(play)]
+      : [note("plain", "This was not a play."), this.mayChange && button("It was a play", restore)];
     show(this.#panel, h("p.eyebrow", title), body);
     for (const select of this.#panel.querySelectorAll("select"))
       select.value = select.querySelector("[selected]")?.value;
@@ -127,7 +139,6 @@ export class CaseView {
     const tapButton = ([name, [words, key]]) =>
       button(words, () => this.#chooseTap(name), { key, pressed: name === this.#tapping });
     return [
-      this.#verdict(play),
       h(
         ".decide",
         button("Skip", () => this.goOn(this.case), { key: "N" }),
@@ -138,21 +149,41 @@ export class CaseView {
       h(".columns", this.#selects(play)),
       h(
         ".row",
+        button("Down and gain", () => this.#openYards(play)),
         button("Not a play", () => this.#tell({ void: true }), { look: "danger" }),
-        button("Infer it again", () => this.#tell({ ...UNTOLD, los_yd: null, direction: null, offense: null }), {
-          icon: "undo",
-        }),
+        button("Infer it again", () => this.#tell(NOTHING_TOLD), { icon: "undo" }),
       ),
     ];
   }
 
-  #verdict({ result, carrier_role: role, los_yd: losYd, spot_yd: spotYd, direction, guesses }) {
+  #openYards(play) {
+    const optional = { required: false, min: 0, max: 100 };
+    const fields = h(
+      ".columns",
+      numberField("Down", "down", play.down, { ...optional, min: 1, max: 9, step: 1 }),
+      numberField("Yards to go", "to_go_yd", play.to_go_yd, optional),
+      numberField("Gain, in yards", "gain", gainTo(play, play.spot_yd)?.toFixed(1), { ...optional, min: -100 }),
+    );
+    openForm("Down and gain", fields, "Save", async (typed) => {
+      const [down, toGoYd, gainYd] = [typed.down, typed.to_go_yd, typed.gain].map((text) =>
+        text ? Number(text) : null,
+      );
+      const spotYd = play.los_yd + gainYd * (play.direction === "right" ? 1 : -1);
+      const onTheField = gainYd === null ? null : Math.min(Math.max(spotYd, 0), 100);
+      await this.#tell({ down, to_go_yd: toGoYd, spot_yd: onTheField }, false);
+    });
+  }
+
+  #verdict(play) {
+    const { result, carrier_role: role, guesses } = play;
     const [tone, words] = result.inferred
       ? ["info", "Inferred"]
       : result.close
         ? ["doubt", "Too close to call"]
         : ["good", "Sure"];
-    const gainYd = spotYd === null ? null : (spotYd - losYd) * (direction === "right" ? 1 : -1);
+    const [gainYd, trackedYd] = [play.spot_yd, play.tracked_spot_yd].map((spotYd) => gainTo(play, spotYd));
+    const differs = gainYd !== null && trackedYd !== null && Math.abs(gainYd - trackedYd) > 1;
+    const source = play.gain_source === "referee" ? "as a person confirmed it" : "from where the next play lined up";
     const fact = (term, value, guess) =>
       h("div", h("dt.eyebrow", term), h("dd", `${guesses.includes(guess) ? "≈ " : ""}${value}`));
     return h(
@@ -166,6 +197,7 @@ export class CaseView {
         role && fact("Carrier", capital(role), "carrier"),
         gainYd !== null && fact("Gain", `${gainYd.toFixed(1).replace("-", "−")} yards`, "gain_yd"),
       ),
+      differs && h("p.small", `The gain is ${source}. The tracks give ${trackedYd.toFixed(1)} yards.`),
     );
   }
 

@@ -1,9 +1,10 @@
-// Adding a video from the browser. It goes by XMLHttpRequest, since fetch does not tell how far an upload is.
+// Adding a video from the browser.
 
 import { field } from "../parts/controls.js";
 import { openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
 import { Refusal } from "../parts/http.js";
+import { sendFile } from "../parts/sending.js";
 
 /** `then(queue)` is called once the video has arrived. */
 export function openUpload(largestBytes, then) {
@@ -24,24 +25,10 @@ export function openUpload(largestBytes, then) {
     const given = Object.entries(typed).filter(([, text]) => text.trim());
     [form.inert, progress.hidden] = [true, false];
     try {
-      await then(await send(video, new URLSearchParams([["name", video.name], ...given]), progress));
+      const query = new URLSearchParams([["name", video.name], ...given]);
+      await then(await sendFile(`/api/review/videos?${query}`, video, (share) => (progress.value = share)));
     } finally {
       [form.inert, progress.hidden] = [false, true];
     }
-  });
-}
-
-function send(video, query, progress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("PUT", `/api/review/videos?${query}`);
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
-    request.onerror = () => reject(new Refusal("The video did not arrive. Check the connection and try again."));
-    request.onload = () => {
-      if (request.status === 200) resolve(request.response);
-      else reject(new Refusal(request.response?.message ?? `Error ${request.status}.`, request.status));
-    };
-    request.send(video);
   });
 }

@@ -1,13 +1,29 @@
 """Keeping the field in sight through hours of video."""
 
+from contextlib import suppress
+
 from calibration.board import Board
 from calibration.errors import FieldNotFound
 from calibration.find import calibrate
 from calibration.gauge import Gauge
 from calibration.result import Calibration
+from skyjudge.analysis.sizing import board_by_its_bases
+from vision.video.file import VideoFile
 from vision.video.frame import Frame
 
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 2.0, 16.0
+_LOOKS_FOR_BASES = 12
+
+
+def sized_board(video: VideoFile) -> Board | None:
+    """From the first of some frames, spread through the video, that shows enough bases."""
+    for frame in video.pick(
+        sorted({video.frame_count * (2 * look + 1) // (2 * _LOOKS_FOR_BASES) for look in range(_LOOKS_FOR_BASES)})
+    ):
+        with suppress(FieldNotFound):
+            if board := board_by_its_bases(frame):
+                return board
+    return None
 
 
 class FieldWatch:

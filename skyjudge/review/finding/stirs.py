@@ -92,6 +92,8 @@ class Stirs:
         self._running_until = -1
         self.unseen_frames: list[int] = []
         """The skimmed frames that showed no field."""
+        self.moving: list[range] = []
+        """The stretches of frames in which many men kept moving, with no arm in sight to account for it."""
 
     def first(self, start: int, stop: int) -> int | None:
         """The first frame in this range after which the board may have started. The ranges must not go backwards."""
@@ -135,4 +137,6 @@ class Stirs:
                 yield first
             # What stirs beside an arm may be no run, and must not hide the start of one that follows it.
             if change.is_run and not change.has_arm:
+                goes_on = first == self._running_until
+                self.moving.append(range(self.moving.pop().start if goes_on else first, last))
                 self._running_until = last

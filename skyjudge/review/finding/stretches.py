@@ -17,14 +17,19 @@ from skyjudge.review.finding.footage import VideoFootage, VideoTake
 from skyjudge.review.finding.joining import join_runs
 from skyjudge.review.finding.stirs import SKIM_S
 from skyjudge.review.folder import ReviewFolder, load, save
-from skyjudge.review.records import Found, Source, Stretch
+from skyjudge.review.identity import is_listed
+from skyjudge.review.records import Found, Source, Stirring, Stretch
 from skyjudge.store import PlayFile
 from vision.fit.joint import fit_play
 from vision.video.file import VideoFile
+from vision.video.pictures import write_picture
 
 STRETCH_S = 80.0
 _OVERLAP_S = 1.0
 """A run that starts on the border is found from both sides rather than from neither."""
+_SHORTEST_UNREAD_S = 0.3
+"""A knock on the camera or a cut in the video moves everything once."""
+_UNREAD_PICTURE_PX = 640
 
 
 @lru_cache(maxsize=2)
@@ -37,11 +42,13 @@ def stretch_count(duration_s: float) -> int:
     return max(1, round(duration_s / STRETCH_S))
 
 
-def search_stretch(folder: ReviewFolder, source: Source, number: int, profile: Profile) -> None:
+def search_stretch(folder: ReviewFolder, source: Source, board: Board | None, number: int, profile: Profile) -> None:
+    if not is_listed(folder, source):
+        return
     video = open_video(source.path, source.id)
     length = math.ceil(video.frame_count / stretch_count(video.duration_s))
     start, stop = number * length, min((number + 1) * length, video.frame_count)
-    footage = VideoFootage(video, source.board, max(0, start - round((_OVERLAP_S + 2 * SKIM_S) * video.fps)))
+    footage = VideoFootage(video, board, max(0, start - round((_OVERLAP_S + 2 * SKIM_S) * video.fps)))
     plays: list[Found] = []
     for take in join_runs(footage, start - round(_OVERLAP_S * video.fps), stop, profile):
         assert isinstance(take, VideoTake)
@@ -56,7 +63,25 @@ def search_stretch(folder: ReviewFolder, source: Source, number: int, profile: P
     release_memory()
     unseen = sum(start <= frame < stop for frame in footage.stirs.unseen_frames)
     refusal = None if footage.field.calibration else footage.field.refusal
-    save(folder.stretch(source.id, number), Stretch(plays=plays, unseen_s=unseen * SKIM_S, refusal=refusal))
+    moving = (frames for frames in footage.stirs.moving if start <= frames.start < stop)
+    stirrings = [Stirring(start_s=video.times_s[one.start], stop_s=video.times_s[one.stop]) for one in moving]
+    stirrings = [one for one in stirrings if one.stop_s - one.start_s >= _SHORTEST_UNREAD_S and not _is_in(one, plays)]
+    for stirring in stirrings:
+        (picture := folder.unread_run(source.id, stirring.start_s)).parent.mkdir(parents=True, exist_ok=True)
+        write_picture(picture, video.frame(video.index_at(stirring.start_s)).small(_UNREAD_PICTURE_PX))
+    stretch = Stretch(plays=plays, unseen_s=unseen * SKIM_S, refusal=refusal, stirrings=stirrings)
+    save(folder.stretch(source.id, number), stretch)
+
+
+def unread_runs(stretches: list[Stretch], plays: list[Found]) -> list[Stirring]:
+    """A play's later runs may lie in the next stretch, which knew nothing of it."""
+    return [one for stretch in stretches for one in stretch.stirrings if not _is_in(one, plays)]
+
+
+def _is_in(stirring: Stirring, plays: list[Found]) -> bool:
+    return any(
+        start_s < stirring.stop_s and stirring.start_s < stop_s for play in plays for start_s, stop_s in play.runs_s
+    )
 
 
 def settle_play(key: str, raw: list[Snapshot], board: Board, profile: Profile) -> tuple[Found, list[Snapshot]] | None:

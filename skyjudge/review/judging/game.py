@@ -5,7 +5,7 @@ from adjudicator.play import Call, Direction
 from adjudicator.profile import Profile
 from skyjudge.inferring.terms import Snap
 from skyjudge.review.finding.stretches import load_stretches, plays_of
-from skyjudge.review.folder import GAME, ReviewFolder, save
+from skyjudge.review.folder import ReviewFolder
 from skyjudge.review.judging.deciding import corrected, decide_play
 from skyjudge.review.records import Correction, Found, ReviewedGame, ReviewedPlay
 
@@ -27,17 +27,23 @@ def stored_corrections(folder: ReviewFolder, game: ReviewedGame, plays: list[Fou
     return {found.key: folder.correction(game.source.id, found.key) for found in plays}
 
 
-def decide_game(folder: ReviewFolder, game: ReviewedGame, profile: Profile) -> ReviewedGame:
+def decide_game(folder: ReviewFolder, game: ReviewedGame, profile: Profile) -> None:
     """Judges those plays whose grounds have changed, and stores the game."""
     found = found_plays(folder, game)
     corrections = stored_corrections(folder, game, found)
-    plays = [decide_play(folder, game.source.id, *case, profile) for case in cases_of(found, corrections)]
-    name_coaches(plays, corrections)
-    count_downs(plays, profile)
+    plays = decided_plays(folder, game, cases_of(found, corrections), profile)
     void_keys = [key for key, told in corrections.items() if told.void]
-    decided = game.model_copy(update={"plays": plays, "void_keys": void_keys})
-    save(folder.game(game.source.id) / GAME, decided)
-    return decided
+    folder.save_game(game.model_copy(update={"plays": plays, "void_keys": void_keys}))
+
+
+def decided_plays(
+    folder: ReviewFolder, game: ReviewedGame, cases: list[Case], profile: Profile, keep: bool = True
+) -> list[ReviewedPlay]:
+    plays = [decide_play(folder, game.source.id, *case, profile, keep) for case in cases]
+    corrections = {found.key: told for found, told, _ in cases}
+    name_coaches(plays, corrections)
+    count_downs(plays, corrections, profile)
+    return plays
 
 
 def name_coaches(plays: list[ReviewedPlay], corrections: dict[str, Correction]) -> None:
@@ -52,11 +58,14 @@ def name_coaches(plays: list[ReviewedPlay], corrections: dict[str, Correction]) 
                 decision.coach = decision.coach and decision.coach.other
 
 
-def count_downs(plays: list[ReviewedPlay], profile: Profile) -> None:
+def count_downs(plays: list[ReviewedPlay], corrections: dict[str, Correction], profile: Profile) -> None:
     """From the first change of possession on: a video may begin in the middle of a series."""
     series: tuple[int, float] | None = None
     first_down = (1, profile.game.first_down_yd)
     for play in plays:
+        told = corrections[play.key]
+        if told.down or told.confirmed:
+            series = (told.down, told.to_go_yd or (series or first_down)[1]) if told.down else None
         if series and play.call != Call.KICKOFF:
             play.down, play.to_go_yd = series[0], round(min(series[1], play.to_goal_yd), 1)
         gain_yd = play.gain_yd

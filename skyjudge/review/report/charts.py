@@ -19,6 +19,7 @@ _HEAT_BLUR_YD = 2.4
 _HEAT_BGRA = {0.0: (190, 110, 40, 0), 0.12: (230, 150, 50, 110), 0.4: (120, 220, 250, 200), 0.75: (60, 150, 255, 235)}
 _HOTTEST_BGRA = (70, 70, 255, 250)
 _DIAGRAM_MARGIN_MM = 35.0
+_LAST_DOWN = 4
 _ENDINGS = {"touchdown": "Touchdown", "safety": "Safety", "kick_good": "Kick good", "kick_no_good": "Kick no good"}
 
 
@@ -40,13 +41,16 @@ class Bar:
         play, gain_yd = self.play, self.play.gain_yd
         kind = play.result.kind
         if play.is_intercepted:
-            return "Intercepted" + (", touchdown" if kind == "touchdown" else "")
+            return "Intercepted" + (", touchdown" if play.is_touchdown else "")
         if play.is_kick:
             return " · ".join(filter(None, [play.call.replace("_", " ").capitalize(), _ENDINGS.get(kind)]))
         if kind == "incomplete" or gain_yd is None:
             return kind.replace("_", " ").capitalize()
         gain = f"{round(gain_yd):+d}".replace("-", "−").replace("+0", "0")
-        lost = ("Fumble lost" if kind == "fumble" else "On downs") if play.turnover else None
+        if play.call == Phase.TWO_POINT:
+            return f"Two-point try {'good' if kind == 'touchdown' else 'no good'}"
+        given_up = "On downs" if play.down in (None, _LAST_DOWN) else "Ball lost"
+        lost = ("Fumble lost" if kind == "fumble" else given_up) if play.turnover else None
         words = _ENDINGS.get(kind) or lost or (kind.capitalize() if kind in ("sack", "fumble", "penalty") else None)
         return f"{gain} {words}" if words else gain
 
@@ -84,6 +88,14 @@ def heat_map(points: Sequence[Point]) -> str | None:
     levels, colours = [*_HEAT_BGRA, 1.0], np.array([*_HEAT_BGRA.values(), _HOTTEST_BGRA])
     picture = np.dstack([np.interp(heat, levels, channel) for channel in colours.T]).astype(np.uint8)
     return "data:image/png;base64," + base64.b64encode(cv2.imencode(".png", picture)[1].tobytes()).decode()
+
+
+def sparkline(speeds_mm_s: Sequence[float]) -> str:
+    """The points of a line in a box of 100 by 20, which spans a quarter of the mean either way."""
+    heights = 10 - 40 * (np.divide(speeds_mm_s, np.mean(speeds_mm_s)) - 1)
+    return " ".join(
+        f"{x:.1f},{y:.1f}" for x, y in zip(np.linspace(0, 100, len(heights)), heights.clip(0, 20), strict=True)
+    )
 
 
 def span_mm(diagram: Diagram) -> tuple[float, float]:

@@ -1,0 +1,1 @@
+"""What the plays say of a coach and of his figures."""
