@@ -22,8 +22,8 @@ def watch(table, men, memory):
 
 
 def elsewhere(table):
-    """The same men in another order, 27 yards on, each turned a little."""
-    return [Placed(each, 240 + 70 * (n // 4), 260 - 55 * (n % 4), 25 * n) for n, each in enumerate(table.figures)]
+    """The same men in another order, thirty yards on, each turned a little."""
+    return [Placed(each, 240 - 50 * (n // 4), 260 - 55 * (n % 4), 25 * n) for n, each in enumerate(table.figures)]
 
 
 @pytest.fixture(scope="module")
@@ -50,10 +50,17 @@ def test_figures_are_known_again_with_their_names_after_hands_have_moved_them(ta
 
 def test_a_swapped_base_is_another_figure(table, first_play, memory):
     other = Figure.random(np.random.default_rng(0), replace(table.look.offense, base_models=((30, 19, 0, 5),)))
-    first, *rest = elsewhere(table)
-    new, *known = watch(table, [replace(first, figure=other), *rest], memory)
-    assert new not in first_play[1]
-    assert known == first_play[1][1:]
+    *rest, last = elsewhere(table)
+    *known, new = watch(table, [*rest, replace(last, figure=other)], memory)
+    assert new not in (None, *first_play[1])
+    assert known == first_play[1][:-1]
+
+
+def test_two_figures_that_look_alike_are_not_guessed_at(table):
+    memory, twin = TableMemory(), table.figures[4]
+    watch(table, [Placed(twin, 400, y_mm, 0) for y_mm in (100, 140)], memory)
+    assert len(memory.figures) == 2
+    assert watch(table, [Placed(twin, 400, 120, 0)], memory) == [None]
 
 
 def test_the_empty_field_is_pieced_together_with_nobody_in_it(table, memory):

@@ -52,7 +52,7 @@ def cast(spells: list[Spell], figures: tuple[Figure, ...], scene: int) -> list[R
         free = [role for role in roles if all(spell.span.stop <= start for spell in role.spells)]
         hints = np.array([[_hint(spell, role, same_stint) for role in free] for spell in seen])
         known = [role.portrait if role.spells else portraits[role.figure.id] for role in free]
-        matches = recognise([spell.portrait for spell in seen], known, hints)
+        matches = recognise([spell.portrait for spell in seen], known, hints, [role.figure.plays for role in free])
         visitors = [index for index, match in matches.items() if _is_from_elsewhere(free[match.known], scene)]
         for index, spell in enumerate(seen):
             match = matches.get(index)

@@ -99,9 +99,10 @@ def _is_learnt(role: Role) -> bool:
 
 
 def _taught(roles: Sequence[Role], fit: Fit, scene: int) -> Iterator[Figure]:
+    play = roles[0].spells[0].stint.key
     for role, evidence in zip(roles, fit.evidence, strict=True):
         if _is_learnt(role):
             portrait = Portrait.of([spell.portrait for spell in role.spells])
             yield role.figure.taught(
-                Lesson(tuple(spell.stint.key for spell in role.spells), scene, portrait, *evidence)
+                Lesson(tuple(spell.stint.key for spell in role.spells), play, scene, portrait, *evidence)
             )

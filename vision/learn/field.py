@@ -15,6 +15,8 @@ CLEAR_OF_MEN_MM = 36.0
 SAME_VIEW_PX = 1.0
 CHANGED_SHARE = 0.03
 """When more of the bare field than this looks otherwise than it did, it is another cover or another lamp."""
+RELIT_BY, _STRIPS = 0.15, 6
+"""A strip across the field has changed too when all of it is this much brighter or darker than the rest."""
 _SHOULDER_MM = 16.0
 _PROBES = (72, 40)
 _FEWEST_PROBES = 200
@@ -95,4 +97,7 @@ class FieldView:
         then, now = then[among, :3] + np.float32(8), picture[self._rows[among], self._columns[among]] + np.float32(8)
         gains = np.median(now / then, axis=0)
         differs = (abs(now - gains * then) > 14 + 0.2 * now).any(axis=1)
+        brightness = now.sum(axis=1) / (then @ gains)
+        for part in np.array_split(np.arange(len(now)), _STRIPS):
+            differs[part] |= abs(np.median(brightness[part]) - 1) > RELIT_BY
         return gains, float(differs.mean())

@@ -59,6 +59,8 @@ class Lesson:
 
     stints: tuple[int, ...]
     """The keys of those that it rests on. Fitting one of them again replaces it."""
+    play: int
+    """Two figures with a lesson from one play are surely two."""
     scene: int
     portrait: Portrait
     information: np.ndarray
@@ -81,6 +83,10 @@ class Figure:
         """His base's length, width and nose."""
         length_mm, width_mm, nose_mm = _sizes_alone(self.lessons)[0].tolist()
         return length_mm, width_mm, nose_mm
+
+    @property
+    def plays(self) -> set[int]:
+        return {lesson.play for lesson in self.lessons}
 
     def without(self, stints: set[int]) -> "Figure":
         return replace(self, lessons=tuple(lesson for lesson in self.lessons if stints.isdisjoint(lesson.stints)))

@@ -30,8 +30,13 @@ class Match:
     has_look_alike: bool
 
 
-def recognise(seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.ndarray) -> dict[int, Match]:
-    """Pairs men who are on the field together with known figures. `hints` are log odds from elsewhere."""
+def recognise(
+    seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.ndarray, plays: Sequence[set[int]]
+) -> dict[int, Match]:
+    """Pairs men who are on the field together with known figures.
+
+    `hints` are log odds from elsewhere, and `plays` those that each known figure was seen in.
+    """
     if not seen or not known:
         return {}
     straight = _odds(seen, known, hints)
@@ -40,15 +45,22 @@ def recognise(seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.nda
     odds = np.maximum(straight, turned)
     odds = (odds + SQUAD_ODDS * np.mean(odds.max(axis=1) > STRANGER_ODDS) ** 2).clip(STRANGER_ODDS)
     rows, columns = linear_sum_assignment(odds, maximize=True)
-    chosen = odds[np.ix_(rows, columns)]
-    kept = chosen.diagonal()
-    exchanged = chosen + chosen.T - kept - kept[:, None] - np.diag(np.full(len(kept), np.inf))
-    exchanged[np.minimum(chosen, chosen.T) <= STRANGER_ODDS] = -np.inf
-    return {
-        row: Match(column, bool(turned[row, column] > straight[row, column]), bool(rivals.max() > -LOOK_ALIKE_ODDS))
-        for row, column, rivals in zip(rows.tolist(), columns.tolist(), exchanged, strict=True)
-        if odds[row, column] > STRANGER_ODDS
-    }
+    owners = dict(zip(columns.tolist(), rows.tolist(), strict=True))
+    matches = {}
+    for column, row in owners.items():
+        if odds[row, column] > STRANGER_ODDS:
+            # One man who was once not known again is remembered twice. Only those seen side by side are rivals.
+            rivals = [each for each in np.flatnonzero(odds[row]).tolist() if each != column]
+            losses = [
+                odds[row, column]
+                - odds[row, each]
+                + (odds[owners[each], each] - odds[owners[each], column] if each in owners else 0)
+                for each in rivals
+                if plays[each] & plays[column]
+            ]
+            is_turned = bool(turned[row, column] > straight[row, column])
+            matches[row] = Match(column, is_turned, min(losses, default=np.inf) < LOOK_ALIKE_ODDS)
+    return matches
 
 
 def _odds(seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ def write(path: Path, field: EmptyField, figures: tuple[Figure, ...]) -> None:
             {
                 "id": one.id,
                 "name": one.name,
-                "lessons": [[each.stints, each.scene, len(each.portrait.looks)] for each in one.lessons],
+                "lessons": [[each.stints, each.play, each.scene, len(each.portrait.looks)] for each in one.lessons],
             }
             for one in figures
         ],
@@ -73,9 +73,9 @@ def read(path: Path) -> tuple[EmptyField, tuple[Figure, ...]]:
     figures, row = [], 0
     for figure in about["figures"]:
         lessons = []
-        for stints, scene, count in figure["lessons"]:
+        for stints, play, scene, count in figure["lessons"]:
             portrait = Portrait(looks=looks[:count], **{name: rows[row][name] for name in _NUMBERS})
-            lessons.append(Lesson(tuple(stints), scene, portrait, rows[row]["information"], rows[row]["pull"]))
+            lessons.append(Lesson(tuple(stints), play, scene, portrait, rows[row]["information"], rows[row]["pull"]))
             looks, row = looks[count:], row + 1
         figures.append(Figure(figure["id"], figure["name"], tuple(lessons)))
     return EmptyField(picture, np.array(about["corners_px"]).reshape(4, 2), about["scene"]), tuple(figures)
