@@ -21,7 +21,7 @@ from skyjudge.store.database import DATABASE_NAME, LOCK_NAME, RESERVE_NAME
 
 MAX_FILES = 500_000
 _CHUNK_BYTES = 2**20
-_NOT_COPIED = (".", DATABASE_NAME, SETTINGS_NAME, LOCK_NAME, RESERVE_NAME, PAIRING_NAME)
+_NOT_COPIED = (".", DATABASE_NAME, SETTINGS_NAME, LOCK_NAME, RESERVE_NAME, PAIRING_NAME, PRIVATE_NAME)
 """The starts of names. Whatever is still being written has a hidden one."""
 
 
@@ -119,22 +119,29 @@ def set_aside(folder: Path) -> Path:
 
 @contextmanager
 def _snapshot(folder: Path) -> Iterator[tuple[Path, Contents]]:
-    """A folder with the log as it stands now, checked, and the settings."""
+    """A folder with each log as it stands now, checked, and its settings."""
     with tempfile.TemporaryDirectory() as scratch:
-        snapshot = Path(scratch)
-        _copy_without_addresses(folder, snapshot / DATABASE_NAME)
-        if (folder / SETTINGS_NAME).exists():
-            # Whether to let a network in is decided where the backup is restored.
-            write_settings(snapshot, read_settings(folder).model_copy(update={"lan": False}))
-        yield snapshot, _checked(snapshot)
+        for one in _data_folders(folder):
+            copy = Path(scratch, one.relative_to(folder))
+            copy.mkdir(parents=True, exist_ok=True)
+            _copy_without_addresses(one, copy / DATABASE_NAME)
+            if (one / SETTINGS_NAME).exists():
+                # Whether to let a network in is decided where the backup is restored.
+                write_settings(copy, read_settings(one).model_copy(update={"lan": False}))
+        yield Path(scratch), _checked(Path(scratch))
+
+
+def _data_folders(folder: Path) -> list[Path]:
+    """This one, and those of a tournament's other tables on this machine."""
+    return [folder, *(log.parent for log in sorted(folder.glob(f"tables/*/{DATABASE_NAME}")))]
 
 
 def _members(snapshot: Path, folder: Path, videos: bool) -> Iterator[tuple[Path, Path]]:
     """Each file, and its name in the backup."""
-    yield from ((path, path.relative_to(snapshot)) for path in sorted(snapshot.iterdir()) if path.is_file())
+    yield from ((path, path.relative_to(snapshot)) for path in sorted(snapshot.rglob("*")) if path.is_file())
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
-        is_copied = name.parts[0] != PRIVATE_NAME and not any(part.startswith(_NOT_COPIED) for part in name.parts)
+        is_copied = not any(part.startswith(_NOT_COPIED) for part in name.parts)
         if is_copied and path.is_file() and (videos or path.suffix not in VIDEO_SUFFIXES):
             yield path, name
 
@@ -168,16 +175,15 @@ def _zipped(members: Iterator[tuple[Path, Path]]) -> Iterator[bytes]:
 
 def _copy_without_addresses(folder: Path, log: Path) -> None:
     """Cameras take a password in any part of an address. The second copy leaves the overwritten bytes behind."""
-    draft = log.with_name("draft")
-    draft.mkdir()
-    with Store(folder, read_only=True) as store:
-        store.copy_database(draft / DATABASE_NAME)
-    with Store(draft) as store:
-        for name in store.tables():
-            settings = store.table(name) or {}
-            if "://" in str(settings.get("source")):
-                store.save_table(name, settings | {"source": NO_CAMERA})
-        store.copy_database(log)
+    with tempfile.TemporaryDirectory() as draft:
+        with Store(folder, read_only=True) as store:
+            store.copy_database(Path(draft, DATABASE_NAME))
+        with Store(draft) as store:
+            for name in store.tables():
+                settings = store.table(name) or {}
+                if "://" in str(settings.get("source")):
+                    store.save_table(name, settings | {"source": NO_CAMERA})
+            store.copy_database(log)
 
 
 def _unpack(archive: Path, into: Path) -> None:
@@ -198,8 +204,10 @@ def _unpack(archive: Path, into: Path) -> None:
 
 def _checked(folder: Path) -> Contents:
     """Replays every game, which proves that the log can be read."""
-    with Store(folder, read_only=True) as store:
-        games = store.games()
-        for game_id in games:
-            store.game(game_id)
-        return Contents(len(games), sum(len(store.play_ids(game_id)) for game_id in games))
+    games = plays = 0
+    for one in _data_folders(folder):
+        with Store(one, read_only=True) as store:
+            for game_id in store.games():
+                store.game(game_id)
+                games, plays = games + 1, plays + len(store.play_ids(game_id))
+    return Contents(games, plays)

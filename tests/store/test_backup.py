@@ -3,6 +3,9 @@ import zipfile
 import pytest
 
 from adjudicator.game.actions import NoGain
+from adjudicator.game.terms import Setup
+from adjudicator.profile import Profile
+from skyjudge.disk import private_folder
 from skyjudge.store import PAIRING_NAME, PlayFile, Store
 
 
@@ -47,6 +50,19 @@ def test_a_backup_holds_no_password_or_token(store, cli, tmp_path):
     with Store(tmp_path / "new") as restored:
         assert restored.table("Table 1") == settings | {"source": "none"}
     assert store.table("Table 1") == settings
+
+
+def test_the_other_tables_on_this_machine_are_backed_up_too_without_their_secrets(store, cli, tmp_path):
+    with Store(store.folder / "tables" / "2") as other:
+        other.create_game(Setup(table="Table 2"), Profile())
+        other.save_table("Table 2", {"source": "rtsp://admin:hunter2@camera.invalid/"})
+        for folder in (store.folder, other.folder):
+            (private_folder(folder) / "key").write_text("hunter2")
+        assert "2 games" in cli("backup", tmp_path / "all.zip", "--data", store.folder).stdout
+    cli("restore", tmp_path / "all.zip", "--data", tmp_path / "new")
+    assert [path for path in (tmp_path / "new").rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()] == []
+    with Store(tmp_path / "new" / "tables" / "2") as restored:
+        assert restored.latest_game("Table 2") == 1
 
 
 def test_neither_command_overwrites_anything(store, archive, cli):
