@@ -67,7 +67,7 @@ class Case:
         look = play.squads.look
         truth = _renumbered(truth, filmed) | {"landmarks": landmarks(look), "look": look.description}
         with staged(folder) as draft:
-            with VideoWriter(draft / "clip.mp4", play.fps, crf=20, preset="superfast") as writer:
+            with VideoWriter(draft / "clip.mp4", play.fps, crf=21, preset="ultrafast") as writer:
                 for frame in filmed:
                     writer.write(reel.pictures[frame], (frame - reel.first) / play.fps)
             write_tracks(

@@ -108,7 +108,7 @@ def render(solids: Solids, cover: np.ndarray, window: Window, lighting: Lighting
     placed = solids.shapes, solids.frames, inverses
     casts = [rays.cast((*placed, 0 * solids.smears), eye, shadow_grid, shadow_size) for eye in lighting.eyes]
     opacity = np.append(solids.materials[:, 3], 0).astype(np.float32)
-    on_board = _light_on_board([opacity[hits] for _, hits in casts], lighting)
+    on_board = _light_on_board([opacity.take(hits) for _, hits in casts], lighting)
     to_shadow = np.array([[ratio, 0, border], [0, ratio, border]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     picture = cover * cv2.warpAffine(on_board, to_shadow, (window.columns, window.rows), flags=flags)
