@@ -81,7 +81,7 @@ def why_of(finding: Finding) -> str | None:
     if finding.margin_mm is None or finding.error_mm is None:
         return None
     clear = at_least(abs(finding.margin_mm) - finding.error_mm)
-    return f"It is clear by {clear}, even allowing for the camera's error." if clear else None
+    return f"Clear by {clear}, even allowing for the camera's error." if clear else None
 
 
 def at_least(least_mm: float) -> str | None:

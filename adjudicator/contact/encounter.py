@@ -32,9 +32,16 @@ class Encounter:
 
 
 def encounter(
-    snapshots: Sequence[Snapshot], players: tuple[int, int], profile: Profile, names: Mapping[int, str]
+    snapshots: Sequence[Snapshot],
+    players: tuple[int, int],
+    profile: Profile,
+    names: Mapping[int, str],
+    scale_error: float = 0.0,
 ) -> Encounter | None:
-    """None if the two were never seen in one frame. With no run of the board, it speaks of them as they stand."""
+    """None if the two were never seen in one frame. With no run of the board, it speaks of them as they stand.
+
+    `scale_error` is the board's.
+    """
     runs = find_runs(snapshots)
     running = [snapshot for run in runs for snapshot in snapshots[run.start : run.stop]]
     samples = gap_history(running or snapshots, *players, profile)
@@ -54,7 +61,7 @@ def encounter(
         frame, why = pair.motion.run.frame(index), why_of(finding) or ""
         return Encounter(players, finding.verdict, frame, why, *measures, finding.deflection)
     nearest = samples[int(np.argmin([sample.gap_mm - sample.error_mm for sample in samples]))]
-    if daylight := at_least(nearest.gap_mm - nearest.error_mm):
+    if daylight := at_least((nearest.gap_mm - nearest.error_mm) * (1 - scale_error)):
         verdict, why = Verdict.NO, f"They never touched: there was daylight of {daylight}."
     else:
         verdict, why = Verdict.TOO_CLOSE, "The bases came nearer than the camera can tell from a touch."

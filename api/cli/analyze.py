@@ -35,19 +35,23 @@ def analyze(
     to_go: Annotated[str | None, _about_the_play("Yards to go.")] = None,
     call: Annotated[str | None, _about_the_play("rb, qb, kickoff, punt or onside.")] = None,
     carrier: Annotated[
-        str | None, _about_the_play("His pixel at the snap as U,V, or his number in tracks.csv.")
+        str | None,
+        _about_the_play("His number, or his pixel at the snap as U,V. Left out, the men are numbered in men.jpg."),
     ] = None,
     stops: Annotated[
-        list[str] | None, _about_the_play("Once for each stop, in order: keep, catch:U,V, pitch:U,V, ...", "--stop")
+        list[str] | None, _about_the_play("Once for each stop, in order: keep, catch:NUMBER, pitch:U,V, ...", "--stop")
     ] = None,
     board: BoardOption = None,
     camera_height: CameraHeightOption = None,
     corners: CornersOption = None,
     lens: LensOption = None,
     calibration: Annotated[Path | None, typer.Option(help="A calibration.json to use as it is.")] = None,
+    learn: Annotated[
+        Path | None, typer.Option(help="A folder that keeps what is learnt of this table from play to play.")
+    ] = None,
 ) -> None:
     """Track and judge a video of one play."""
-    from api.cli.summary import print_summary
+    from api.cli.summary import print_roll_call, print_summary
     from calibration.result import Calibration
     from skyjudge.analysis import job
     from skyjudge.formats.play_file import read_play_file
@@ -74,9 +78,12 @@ def analyze(
         calibration=Calibration.from_json(read_saved(calibration)) if calibration else None,
         corners_px=parse_pixels(corners, 4, "--corners") if corners else None,
         lens=read_lens(lens),
+        learn=learn,
         progress=with_progress,
     )
     print_summary(analysis.judgement, out)
+    if analysis.play.carrier is None and analysis.judgement.needs:
+        print_roll_call(analysis.judgement, out)
 
 
 def _who(text: str, option: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
@@ -9,6 +10,7 @@ from rich.text import Text
 from adjudicator.ruling import Judgement, Verdict
 from skyjudge.analysis.evidence import ACCURACY_NOTE
 from skyjudge.analysis.judged import calls_of, margin_of, title_of, verdict_of, words_of
+from skyjudge.analysis.outputs import MEN
 
 _STYLES = {Verdict.YES: "bold", Verdict.NO: "dim", Verdict.TOO_CLOSE: "bold yellow"}
 
@@ -26,3 +28,13 @@ def print_summary(judgement: Judgement, out: Path) -> None:
     for note in judgement.notes:
         console.print(f"Note: {note}")
     console.print(f"{ACCURACY_NOTE} The results are in {out}", style="dim", soft_wrap=True)
+
+
+def print_roll_call(judgement: Judgement, out: Path) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print(
+        f"\nFind the carrier in {out / MEN}, and run this again with --carrier and his number.", soft_wrap=True
+    )
+    console.print(
+        Columns([f"{number:>3}  {name}" for number, name in sorted(judgement.names.items())], column_first=True)
+    )

@@ -93,7 +93,7 @@ def dispute_sheet(judged: JudgedPlay, path: Path, frame: int | None = None, reco
         filmed=_data_uri(close_view(judged, moment, shown, (720, 340), 110, bare=True)),
         strip=[(one.index, _data_uri(close_view(judged, one, shown, (260, 180), 45, bare=True))) for one in strip],
         plot=_gap_plot(judged, shown, moment.time_s),
-        others=[_in_words(other) for other in others[:_MAX_OTHER_CALLS]],
+        others=[_in_words(other) | {"text": other.text} for other in others[:_MAX_OTHER_CALLS]],
         more=max(0, len(others) - _MAX_OTHER_CALLS),
         accuracy_note=ACCURACY_NOTE,
     )
@@ -158,7 +158,7 @@ def _gap_plot(judged: JudgedPlay, call: Call, moment_s: float) -> dict[str, Any]
     near = [snapshot for snapshot in judged.snapshots if abs(snapshot.time_s - moment_s) <= _PLOT_S]
     men = men_of(call)
     samples = gap_history(near, men[0], men[1]) if len(men) == 2 else []
-    if len(samples) < 2:
+    if len(samples) < 2 or min(sample.gap_mm for sample in samples) > _PLOT_TOP_MM:
         return None
     times_s, gaps_mm, errors_mm = np.array([(one.time_s, one.gap_mm, one.error_mm) for one in samples]).T
     xs = (times_s - moment_s + _PLOT_S) / (2 * _PLOT_S) * _PLOT_WIDTH

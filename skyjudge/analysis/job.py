@@ -9,15 +9,18 @@ from adjudicator.play import Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement
 from calibration.errors import SkyjudgeError
+from calibration.extent import WHOLE
 from calibration.lens import LensProfile
+from calibration.presets import ASSUMED_620
 from calibration.result import Calibration
 from skyjudge.analysis import outputs
 from skyjudge.analysis.annotated import annotate
 from skyjudge.analysis.judged import JudgedPlay
 from skyjudge.analysis.settled import SettledTracks
+from skyjudge.analysis.sizing import at_its_size
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.analysis.verdict import Briefing, rule, with_teams_of
-from skyjudge.calibrating import SetUp
+from skyjudge.calibrating import FoundField, SetUp
 from skyjudge.disk import staged
 from skyjudge.formats.play_file import PlayFile, play_to_json
 from skyjudge.formats.profiles import load_profile
@@ -65,7 +68,10 @@ def analyze(
 
     with staged(out) as stage:
         set_up = SetUp(briefing.file.board(), briefing.file.field.camera_height_mm, corners_px, lens)
-        tracking = _start_tracking(footage, calibration, set_up, memory)
+        is_unmeasured = briefing.file.field.length_mm is None and briefing.file.field.width_mm is None
+        tracking = _start_tracking(footage, calibration, set_up, memory, is_unmeasured)
+        if is_unmeasured and (length_mm := tracking.calibration.board.length_mm) != ASSUMED_620.length_mm:
+            briefing = _with_length(briefing, length_mm)
         frames = progress(ahead(footage.frames()), "Tracking", footage.frame_count)
         with SettledTracks(map(tracking.update, frames), memory) as tracks:
             settled, is_whole = tracks.for_judging()
@@ -89,14 +95,24 @@ def analyze(
     return Analysis(judgement, resolved, tracking.calibration_at(0))
 
 
-def _start_tracking(video: VideoFile, calibration: Calibration | None, set_up: SetUp, memory: TableMemory) -> Tracking:
+def _start_tracking(
+    video: VideoFile, calibration: Calibration | None, set_up: SetUp, memory: TableMemory, is_unmeasured: bool
+) -> Tracking:
     if calibration is not None:
         if tuple(calibration.camera.picture_size) != video.size:
             sizes = (f"{width} x {height}" for width, height in (calibration.camera.picture_size, video.size))
             raise SkyjudgeError("The calibration is for a picture of {}, and the video is {}.".format(*sizes))
         return Tracking(calibration, memory=memory)
     found, frame = set_up.find_in(video)
+    if is_unmeasured:
+        found = at_its_size(FoundField(found, WHOLE, frame), set_up).calibration
     return Tracking(found, frame.picture, memory)
+
+
+def _with_length(briefing: Briefing, length_mm: float) -> Briefing:
+    """So that the notes do not say that the board was taken for a 620."""
+    field = briefing.file.field.model_copy(update={"length_mm": length_mm})
+    return replace(briefing, file=briefing.file.model_copy(update={"field": field}))
 
 
 def _notes(video: VideoFile, tracking: Tracking, true_fps: float | None, judged_to_s: float | None) -> list[str]:

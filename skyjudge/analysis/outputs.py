@@ -9,16 +9,19 @@ from typing import Any
 
 from skyjudge.analysis.evidence import evidence_picture
 from skyjudge.analysis.judged import JudgedPlay
+from skyjudge.analysis.roll_call import roll_call_picture
 from skyjudge.formats.rulings import judgement_to_json
 from vision.video.pictures import write_picture
 
 TRACKS, RULINGS, CALIBRATION, PLAY = "tracks.csv", "rulings.json", "calibration.json", "judged-play.json"
-ANNOTATED = "annotated.mp4"
+ANNOTATED, MEN = "annotated.mp4", "men.jpg"
 _OUR_PICTURES = re.compile(r"annotated\.mp4|evidence/\d+-[a-z_]+\.jpg")
 
 
 def write_evidence(judged: JudgedPlay, folder: Path) -> Iterator[str]:
-    """Writes a picture of each call, and gives its name."""
+    """Writes a picture of each call, and gives its name. Where no carrier was named, it numbers the men too."""
+    if judged.play.carrier is None:
+        write_picture(folder / MEN, roll_call_picture(judged))
     (folder / "evidence").mkdir()
     frame = None
     for number, call in enumerate(judged.calls, start=1):

@@ -43,7 +43,8 @@ class Disputed:
             judged.snapshots if defender is not None else [one for one in judged.snapshots if one.frame <= result.frame]
         )
         others = [defender] if defender is not None else self._nearest_opponents(result.carrier, result.frame)
-        met = (encounter(snapshots, (result.carrier, man), self.profile, judged.judgement.names) for man in others)
+        names, scale_error = judged.judgement.names, judged.play.board.scale_error
+        met = (encounter(snapshots, (result.carrier, man), self.profile, names, scale_error) for man in others)
         return min(filter(None, met), key=lambda one: one.gap_mm, default=None)
 
     def _nearest_opponents(self, carrier_id: int, until_frame: int) -> list[int]:

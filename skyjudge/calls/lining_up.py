@@ -10,10 +10,14 @@ from adjudicator.play import Call, Direction
 from adjudicator.snapshot import Snapshot, Team
 from adjudicator.timeline import find_player, find_runs
 from calibration.board import Board
+from skyjudge.analysis.verdict import with_teams_of
 from skyjudge.calls.told import Told
 from vision.teams import assign_teams, read_formation
 
 _MEN_ON_THE_LINE = 7
+ROUGH_LINE_ERROR_YD = 3.5
+_DRIVEN_YD = 2.5
+"""Linemen drive forward from the snap, so the line lies behind their front, by anything up to about twice this."""
 _NOWHERE_MM = -1e6
 """A line that parts no teams, so that jerseys decide."""
 
@@ -59,18 +63,19 @@ def _on_a_line(snapshots: list[Snapshot], los_yd: float, direction: Direction, l
 
 def _by_jerseys(snapshots: list[Snapshot], told: Told, board: Board) -> LinedUp:
     """The carrier's team is the offense, and it faces the other."""
-    snapshots = assign_teams(snapshots, _NOWHERE_MM, 1)
+    runs = find_runs(snapshots)
+    from_the_snap = assign_teams(snapshots[runs[0].start if runs else 0 :], _NOWHERE_MM, 1)
+    snapshots = list(with_teams_of(from_the_snap, snapshots))
     carrier = next(filter(None, (find_player(snapshot, told.carrier) for snapshot in snapshots)), None)
     if carrier and (carrier.team is Team.DEFENSE) != (told.call is Call.PUNT):
         snapshots = [_teams_swapped(snapshot) for snapshot in snapshots]
-    runs = find_runs(snapshots)
     first = next(one for one in (*snapshots[runs[0].start if runs else 0 :], *snapshots) if one.players)
     offense, defense = ([man.x_mm for man in first.players if man.team is team] or [0.0] for team in Team)
     direction = told.direction or _direction(fmean(defense) - fmean(offense))
     if told.los_yd is not None:
         return LinedUp(snapshots, told.los_yd, direction, Line.TOLD)
     front_mm = np.median(sorted(offense, key=lambda x_mm: -direction.sign * x_mm)[:_MEN_ON_THE_LINE])
-    los_mm = front_mm + direction.sign * first.players[0].length_mm / 2
+    los_mm = front_mm + direction.sign * (first.players[0].length_mm / 2 - _DRIVEN_YD * board.yard_mm)
     return LinedUp(snapshots, float(np.clip(los_mm / board.yard_mm, 0, 100)), direction, Line.UNKNOWN)
 
 

@@ -52,13 +52,16 @@ def without_formation(judgement: Judgement) -> Judgement:
     return replace(judgement, rulings=rulings, set_frame=None, needs=needs)
 
 
-def doubted(result: Result, reason: str) -> Result:
+def doubted(result: Result, reason: str, premise: str = "As seen") -> Result:
+    """`premise` is what it takes for the result to stand."""
     if result.verdict is Verdict.TOO_CLOSE:
         return result
-    as_seen = Ending(f"As seen: {result.kind.replace('_', ' ')}", result.kind, result.frame, result.by, result.spot_yd)
-    text = f"In what was seen: {result.text}"
-    why = f"{capital(reason)}."
-    return replace(result, verdict=Verdict.TOO_CLOSE, reason=reason, why=why, text=text, endings=(as_seen,))
+    why, text, endings = f"{capital(reason)}.", f"In what was seen: {result.text}", (ending_of(result, premise),)
+    return replace(result, verdict=Verdict.TOO_CLOSE, reason=reason, why=why, text=text, endings=endings)
+
+
+def ending_of(result: Result, premise: str) -> Ending:
+    return Ending(f"{premise}: {result.kind.replace('_', ' ')}", result.kind, result.frame, result.by, result.spot_yd)
 
 
 def _is_at_the_edge(tracked: Tracked, snapshot: Snapshot, man: Player) -> bool:

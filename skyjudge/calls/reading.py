@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from adjudicator.judge import judge, name_players
 from adjudicator.play import Call, Outcome, Play, Stop
 from adjudicator.profile import Profile
-from adjudicator.ruling import Ending, Judgement, Kind, Result
+from adjudicator.ruling import Judgement, Kind, Result
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from calibration.errors import SkyjudgeError
@@ -13,12 +13,11 @@ from calibration.extent import WHOLE
 from calibration.part import shifted
 from skyjudge.analysis.corrections import with_men_corrected
 from skyjudge.analysis.verdict import doubting_holes, judge_by_a_guess
-from skyjudge.calls.lining_up import Line, line_up
-from skyjudge.calls.out_of_view import doubted, within_view, without_formation
+from skyjudge.calls.lining_up import ROUGH_LINE_ERROR_YD, Line, line_up
+from skyjudge.calls.out_of_view import doubted, ending_of, within_view, without_formation
 from skyjudge.calls.told import Told
 from skyjudge.calls.tracked import Tracked
 
-_ROUGH_LINE_ERROR_YD = 4
 _NEED_THE_LINE = (Kind.LOS_CROSSING, Kind.QB_SNEAK, Kind.ILLEGAL_PASS, Kind.LEAD_BLOCKING)
 _OF_A_QUARTERBACK = (Kind.SACK, Kind.DEAD_BALL)
 
@@ -50,6 +49,8 @@ def read_play(tracked: Tracked, told: Told, profile: Profile) -> Reading:
     play = replace(play, stops=told.stops or (), center=told.center, quarterback=told.quarterback, ball_mm=told.ball_mm)
     not_judged = []
     if line is Line.UNKNOWN:
+        if told.call is None and told.carrier is not None and told.quarterback == told.carrier:
+            play = replace(play, call=Call.QB)
         judgement = _judged_without_a_line(snapshots, play, told, profile)
         not_judged.append("The formation and the gain: the video does not show the teams on the line of scrimmage.")
     else:
@@ -102,25 +103,20 @@ def _as_the_formation_suggests(snapshots: list[Snapshot], play: Play, told: Told
 
 def _judged_without_a_line(snapshots: list[Snapshot], play: Play, told: Told, profile: Profile) -> Judgement:
     """A running back's fate does not hang on the line. A QB's does, so it is tried with the line in doubt."""
-    judgement = judge(snapshots, play, profile)
-    if told.call in (None, Call.QB) and not play.stops:
-        doubt_mm = _ROUGH_LINE_ERROR_YD * play.board.yard_mm
-        rough = [replace(one, calibration_error_mm=one.calibration_error_mm + doubt_mm) for one in snapshots]
-        as_quarterback = judge(rough, replace(play, call=Call.QB), profile)
-        if told.call:
-            judgement = as_quarterback
-        elif as_quarterback.result.kind in _OF_A_QUARTERBACK and told.quarterback in (None, told.carrier):
-            judgement = replace(judgement, result=_either(judgement.result, as_quarterback.result))
+    doubt_mm = ROUGH_LINE_ERROR_YD * play.board.yard_mm
+    rough = [replace(one, calibration_error_mm=one.calibration_error_mm + doubt_mm) for one in snapshots]
+    judgement = judge(rough if play.call is Call.QB else snapshots, play, profile)
+    if play.call is Call.RB and told.call is None and told.quarterback is None:
+        as_quarterback = judge(rough, replace(play, call=Call.QB), profile).result
+        if as_quarterback.kind in _OF_A_QUARTERBACK:
+            judgement = replace(judgement, result=_either(judgement.result, as_quarterback))
     judgement = without_formation(judgement)
     rulings = tuple(ruling for ruling in judgement.rulings if ruling.kind not in _NEED_THE_LINE)
     return replace(judgement, rulings=rulings, result=replace(judgement.result, gain_yd=None))
 
 
 def _either(as_a_back: Result, as_quarterback: Result) -> Result:
-    theirs = f"a {as_quarterback.kind.replace('_', ' ')}"
-    result = doubted(as_a_back, f"if he is the quarterback it is {theirs}, and the video does not show who is")
-    ending = Ending(
-        f"He is the quarterback: {theirs}",
-        *(getattr(as_quarterback, key) for key in ("kind", "frame", "by", "spot_yd")),
-    )
-    return replace(result, endings=(*result.endings, ending))
+    theirs = as_quarterback.kind.replace("_", " ")
+    reason = f"if he is the quarterback it may be a {theirs}, and the video does not show who is"
+    result = doubted(as_a_back, reason, premise="He is a running back")
+    return replace(result, endings=(*result.endings, ending_of(as_quarterback, "He is the quarterback")))

@@ -18,6 +18,7 @@ from skyjudge.analysis.settled import SettledTracks
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.disk import written_whole
 from skyjudge.formats.tracks import read_tracks, write_tracks
+from vision.learn.memory import TableMemory
 from vision.video.ahead import ahead
 from vision.video.file import VideoFile
 
@@ -65,14 +66,15 @@ def track(
     on_frame: Callable[[int], None] = lambda _: None,
 ) -> Tracked:
     """`picture` is the one that was calibrated on, if that was not the first."""
-    tracking = Tracking(calibration, picture)
+    memory = TableMemory()
+    tracking = Tracking(calibration, picture, memory)
 
     def snapshots() -> Iterator[Snapshot]:
         for frame in ahead(video.frames()):
             on_frame(frame.index)
             yield tracking.update(frame)
 
-    with SettledTracks(snapshots()) as tracks:
+    with SettledTracks(snapshots(), memory) as tracks:
         settled, _ = tracks.for_judging()
     if not any(snapshot.players for snapshot in settled):
         raise SkyjudgeError("The field was found, but no figures on it.")

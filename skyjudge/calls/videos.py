@@ -21,6 +21,7 @@ from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from skyjudge.analysis.dispute import Record
 from skyjudge.analysis.judged import JudgedPlay
+from skyjudge.analysis.sizing import at_its_size
 from skyjudge.calibrating import FoundField, SetUp
 from skyjudge.calls.disputed import Disputed
 from skyjudge.calls.reading import Reading, read_play
@@ -193,7 +194,9 @@ class Videos:
 
         try:
             video = self._scrubber(key).video
-            found = found or SetUp(self.about(key).board).find_any_part_in(video)
+            board = self.about(key).board
+            found = found or SetUp(board).find_any_part_in(video)
+            found = found if board else at_its_size(found, SetUp())
             track(video, found.calibration, found.extent, found.frame.picture, on_frame).write(self._folder / key)
         except CancelledError:
             return

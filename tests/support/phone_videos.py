@@ -15,9 +15,9 @@ CARRIER_PX = json.loads(RUN.with_name("play.json").read_text())["carrier"]["px"]
 CONTACT_FRAME, SPOT_YD = TRUTH["result"]["frame"][1], TRUTH["result"]["spot_yd"][0]
 
 
-def refilmed(path, alter=lambda picture: picture, first=0):
+def refilmed(path, alter=lambda picture: picture, first=0, stop=None):
     with VideoWriter(path, 30, crf=16, preset="ultrafast") as writer:
-        for frame in VideoFile(RUN).frames(first):
+        for frame in VideoFile(RUN).frames(first, stop):
             writer.write(np.ascontiguousarray(alter(frame.picture)))
     return path
 

@@ -46,11 +46,11 @@ export function playInWords(video) {
  * @param {object} attributes
  */
 function yardFields(video, label, yards, attributes) {
-  const halves = endsOf(video).map((end, place) => [String(place), `Nearer the ${end} goal`]);
+  const halves = endsOf(video).map((end, place) => [String(place), capital(end)]);
   return h(
     ".columns",
     numberField(label, "yard", yards === null ? "" : yardLine(yards), { min: 0, max: 50, ...attributes }),
-    selectField("Which half", "half", halves, String(Number((yards ?? 0) > 50))),
+    selectField("Which half", "half", halves, String(Number((yards ?? video.detail.play.los_yd) > 50))),
   );
 }
 

@@ -68,7 +68,7 @@ async function showChoosing(problem) {
   const earlier = h(".stack");
   const advice = "One play, filmed from above. It may be hand-held, start late, or show only part of the field.";
   const measured = h("details", { open: Boolean(localStorage.getItem(BOARD_KEY)) });
-  measured.append(h("summary", "The board's size, if it is not a 620"), board);
+  measured.append(h("summary", "The board's size, if you have measured it"), board);
   main.replaceChildren(h(".bringing.stack", h("p", advice), choosers, status, measured, earlier));
   showEarlier(earlier, await get("/api/videos").catch(() => []));
 }

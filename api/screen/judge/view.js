@@ -23,6 +23,10 @@ export class VideoView extends DisputeView {
     return /** @type {StoredVideo} */ (this.stored);
   }
 
+  get mayAct() {
+    return this.stored.detail.progress === null;
+  }
+
   async begin() {
     const [width, height] = this.stored.detail.size;
     this.element.classList.toggle("upright", height > width);
