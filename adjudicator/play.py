@@ -78,6 +78,8 @@ class Play:
     """Overrules the QB that the formation suggests."""
     ball_mm: tuple[float, float] | None = None
     """For an onside kick, the middle of the ball where it came to rest."""
+    played_on_to: int | None = None
+    """Endings that were too close to call, up to this frame, were waved off."""
     width_error_mm: float = 0.0
     """95% bound on the board's width, where it was neither given nor measured."""
     assumed: tuple[str, ...] = ()

@@ -60,7 +60,7 @@ class Client(threading.Thread):
     def _count(self, event: dict) -> None:
         self.out_of_order += event["seq"] != (self.seq + 1 if event["game_id"] == self.game_id else 1)
         self.game_id, self.seq = event["game_id"], event["seq"]
-        if event["event"]["origin"] == "camera":
+        if event["judgement"]:
             self.rulings.release()
 
 
@@ -101,7 +101,7 @@ def play_once(server, camera: StagedCamera, clients: list[Client], stop_frame: i
 def soak(plays: int, folder: Path) -> bool:
     stop_frame = write_short_clip(folder / "clip.mp4")
     save_board(folder, RUN.play.board())
-    camera, process, rows = StagedCamera(folder / "clip.mp4", every=2), psutil.Process(), []
+    camera, process, rows = StagedCamera(folder / "clip.mp4"), psutil.Process(), []
     stretch, began_s = max(1, plays // STRETCHES), time.monotonic()
     print("plays  memory MB  open files  threads  stop to ruling, median ms  seconds")
     with running_server(folder, camera) as server:

@@ -89,10 +89,15 @@ class Follower:
             events = self._thrown(scene, self.throw, stop)
         else:
             events = self._onside(scene) if self.play.call is Call.ONSIDE else []
+        events = [event for event in events if not self._is_waved_off(event, scene.run)]
         ending = deciding(events, scene.run)
         is_over = any(event.ends_play and event.is_sure for event in events)
         self.rulings += rulings_until(ending if is_over else None, events, scene.run)
         return ending, is_over
+
+    def _is_waved_off(self, event: Event, run: Run) -> bool:
+        until = self.play.played_on_to
+        return until is not None and event.ends_play and not event.is_sure and run.frame(event.moment.index) <= until
 
     def _carried(self, scene: Scene, held: Possession, start: int = 0) -> list[Event]:
         if held.holder not in scene.run.tracks:

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from adjudicator.game.terms import Coach, Model, Passing, Reason, Rounding, Step
+from adjudicator.game.accounts import Account, Point, Situation, StopSaid
+from adjudicator.game.terms import Coach, Model, Name, Passing, Reason, Rounding, Serial, Step
 from adjudicator.play import Direction
 
 END_ZONE_YD = 30.0
@@ -17,7 +18,7 @@ Carrier = Annotated[
     Coach | None, Field(description="Who had the ball at the end. Left out: the offense, or a kick's receivers.")
 ]
 Count = Annotated[int, Field(ge=0, le=999)]
-Serial = Annotated[int, Field(ge=1, le=2**31)]
+Text = Annotated[str, Field(max_length=2000)]
 
 
 class Foul(StrEnum):
@@ -73,6 +74,16 @@ class Penalty(Model):
     """Where defensive interference happened. The other fouls are walked off from the line of scrimmage."""
 
 
+class OwnPenalty(Model):
+    """For a fault that the book has no penalty for. It is walked off from the line of scrimmage."""
+
+    type: Literal["own_penalty"] = "own_penalty"
+    against: Coach
+    yards: Annotated[float, Field(ge=0, le=50)] = 5
+    down: Literal["repeated", "lost", "first"] = "repeated"
+    reason: Reason
+
+
 class Kick(Model):
     """A field goal or an extra point."""
 
@@ -92,9 +103,28 @@ class OnsideFailed(Model):
     spot_yd: Spot | None = None
 
 
-AnyOutcome = BallDown | Touchdown | Safety | Touchback | NoGain | Fumble | Penalty | Kick | PuntNoReturn | OnsideFailed
+AnyOutcome = (
+    BallDown
+    | Touchdown
+    | Safety
+    | Touchback
+    | NoGain
+    | Fumble
+    | Penalty
+    | OwnPenalty
+    | Kick
+    | PuntNoReturn
+    | OnsideFailed
+)
 Outcome = Annotated[AnyOutcome, Field(discriminator="type")]
 """How a play ended. It is proposed by the camera, given in an override, or entered by itself."""
+
+
+class Ending(Model):
+    """One way to decide a close call. With no outcome, play goes on."""
+
+    label: Text
+    outcome: Outcome | None
 
 
 class Propose(Model):
@@ -103,8 +133,60 @@ class Propose(Model):
     type: Literal["propose"] = "propose"
     play_id: Serial
     outcome: Outcome | None
-    text: Annotated[str, Field(max_length=2000)] = ""
+    text: Text = ""
     sure: bool = True
+    inferred: bool = False
+    """It rests on the camera's guess at something that nobody said."""
+    frame: int = 0
+    endings: tuple[Ending, ...] = ()
+    """Of a close call, the league's default first."""
+    account: Account | None = None
+    situation: Situation | None = None
+    """With `account`, what it was judged on."""
+
+
+class Opinion(Model):
+    """What the camera makes of a play that is not over, or of one that is judged `aside` from the game."""
+
+    type: Literal["opinion"] = "opinion"
+    account: Account
+    situation: Situation | None = None
+    text: Text = ""
+    aside: bool = False
+
+
+class Claim(Account):
+    """Makes a run a play, or adds to what has been said of one. The run may be yet to come."""
+
+    type: Literal["claim"] = "claim"
+
+
+class Join(Model):
+    """The run carries that play on."""
+
+    type: Literal["join"] = "join"
+    play_id: Serial
+    run: Serial
+
+
+class Release(Model):
+    """The run was practice."""
+
+    type: Literal["release"] = "release"
+    run: Serial
+
+
+class BallFound(Model):
+    type: Literal["ball_found"] = "ball_found"
+    play_id: Serial
+    throw: StopSaid
+    ball_mm: Point
+
+
+class PlayOn(Model):
+    """The close call that waits is waved off."""
+
+    type: Literal["play_on"] = "play_on"
 
 
 class Accept(Model):
@@ -229,9 +311,38 @@ class ConfirmResult(Model):
     type: Literal["confirm_result"] = "confirm_result"
 
 
+class Rename(Model):
+    type: Literal["rename"] = "rename"
+    home: Name
+    away: Name
+
+
+class Remark(Model):
+    type: Literal["remark"] = "remark"
+    text: Reason
+
+
+Replacement = AnyOutcome | Override | CoinToss | StartAt | FumbleFlip
+
+
+class Amend(Model):
+    """Puts another entry in the place of an earlier one. Those after it are applied again."""
+
+    type: Literal["amend"] = "amend"
+    seq: Serial
+    action: Annotated[Replacement, Field(discriminator="type")]
+
+
+OfRuns = Propose | Opinion | Claim | Join | Release | BallFound
+"""These name runs and men, so only a table can make them."""
+
 AnyAction = (
     AnyOutcome
-    | Propose
+    | OfRuns
+    | PlayOn
+    | Rename
+    | Remark
+    | Amend
     | Accept
     | Override
     | Void

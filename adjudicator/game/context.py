@@ -69,3 +69,7 @@ def require_phase(state: State, phases: Collection[Phase], what: str) -> None:
 
 def require_nothing_pending(state: State) -> None:
     require(state.pending is None, "A ruling is waiting: accept, override or void it first.")
+
+
+def require_two_names(home: str, away: str) -> None:
+    require(home.casefold().split() != away.casefold().split(), "The two coaches need different names.")

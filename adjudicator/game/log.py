@@ -5,10 +5,28 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
-from adjudicator.game.actions import Accept, Action, AnyOutcome, Outcome, Override, Propose, Undo, Void
+from adjudicator.game import claims
+from adjudicator.game.actions import (
+    Accept,
+    Action,
+    Amend,
+    AnyOutcome,
+    BallFound,
+    Join,
+    Opinion,
+    Outcome,
+    Override,
+    Propose,
+    Release,
+    Remark,
+    Replacement,
+    Undo,
+    Void,
+)
+from adjudicator.game.amending import amended
 from adjudicator.game.context import Context, Refused, require
 from adjudicator.game.periods import before_the_toss
-from adjudicator.game.reducer import allowed, reduce
+from adjudicator.game.reducer import allowed, play_in_hand, reduce
 from adjudicator.game.state import Pending, State
 from adjudicator.game.terms import Model, Setup
 from adjudicator.game.words import describe
@@ -26,6 +44,14 @@ class Event(Model):
     action: Action
     supersedes: int | None = None
     """The event that this one undoes, or the camera's ruling that it settles or replaces."""
+
+    @property
+    def is_entry(self) -> bool:
+        """False for what the camera only notes or derives: that comes and goes with what it rests on."""
+        follows = isinstance(self.action, Opinion | Join | Release | BallFound | Remark) or (
+            isinstance(self.action, Propose) and self.action.account is not None
+        )
+        return not (follows and self.origin == "camera")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +87,8 @@ def _newest_first(link: _Link | None) -> Iterator[_Link]:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Game:
-    setup: Setup
+    agreed: Setup
+    """As it was when the game was started."""
     profile: Profile
     _logged: _Link | None = None
     _in_force: _Link | None = None
@@ -73,6 +100,11 @@ class Game:
         for event in events:
             game = game.after(event.action, event.time_s, event.origin)
         return game
+
+    @property
+    def setup(self) -> Setup:
+        names = self._in_force and self._in_force.state.names
+        return self.agreed.model_copy(update={"home": names[0], "away": names[1]}) if names else self.agreed
 
     @property
     def state(self) -> State:
@@ -89,7 +121,16 @@ class Game:
     @property
     def undoable(self) -> Event | None:
         """What a plain undo would take back."""
-        return self._in_force.event if self._in_force else None
+        return next((link.event for link in _newest_first(self._in_force) if link.event.is_entry), None)
+
+    @property
+    def last_entry(self) -> Event | None:
+        """The latest that was entered, an undo too."""
+        return next((link.event for link in _newest_first(self._logged) if link.event.is_entry), None)
+
+    @property
+    def ruling_seq(self) -> int | None:
+        return _ruling_seq(self._in_force)
 
     def context(self, now_s: float) -> Context:
         return Context(self.setup, self.profile, now_s)
@@ -105,6 +146,11 @@ class Game:
             settles = _ruling_seq(self._in_force) if state.pending is not self.state.pending else None
             event = Event(seq=self.seq + 1, time_s=time_s, origin=origin, action=action, supersedes=settles)
             in_force = _Link(event, state, self._in_force)
+            if isinstance(action, Amend):
+                target = self.event_at(action.seq)
+                require(isinstance(target.action, Replacement | Accept), "That entry can be undone, but not replaced.")
+                require(target.seq not in self.undone(), "That entry is undone: take the undo back first.")
+                in_force = self._applied([*self._standing(), event], target.seq)
         return replace(self, _logged=_Link(event, self._state_at(in_force), self._logged), _in_force=in_force)
 
     def events(self, after_seq: int = 0) -> list[Event]:
@@ -115,12 +161,31 @@ class Game:
         require(1 <= seq <= self.seq, f"This game has no event {seq}.")
         return self.events(seq - 1)[0]
 
+    def in_force(self) -> list[tuple[Event, State]]:
+        """Each event that stands, as amended, with the state after it."""
+        return [(link.event, link.state) for link in _newest_first(self._in_force)][::-1]
+
+    def undone(self) -> set[int]:
+        standing = {link.event.seq for link in _newest_first(self._in_force)}
+        undone: set[int] = set()
+        for event in reversed(self.events()):
+            if not isinstance(event.action, Undo):
+                undone |= {event.seq} - standing
+            elif event.seq not in undone and event.supersedes and event.supersedes not in standing:
+                undone.add(event.supersedes)
+        return undone
+
+    def before(self, seq: int) -> "Game":
+        """The game as it stands, up to that event."""
+        link = next((link for link in _newest_first(self._in_force) if link.event.seq < seq), None)
+        return replace(self, _logged=link, _in_force=link)
+
     def plays(self) -> list[PlayRecord]:
         records = (_record(link, self._state_at(link.earlier)) for link in _newest_first(self._in_force))
         return [record for record in records if record][::-1]
 
     def _state_at(self, link: _Link | None) -> State:
-        return link.state if link else before_the_toss(self.context(0.0))
+        return link.state if link else before_the_toss(Context(self.agreed, self.profile, 0.0))
 
     def _target_of(self, undo: Undo) -> Event:
         target = self.undoable if undo.seq is None else self.event_at(undo.seq)
@@ -133,41 +198,55 @@ class Game:
         bring_back = False
         while isinstance(target.action, Undo) and target.supersedes:
             target, bring_back = self.event_at(target.supersedes), not bring_back
-        base, later = self._in_force, []
-        while base and base.event.seq >= target.seq:
-            later.append(base.event)
-            base = base.earlier
+        standing = {event.seq: event for event in self._standing()}
         require(
-            (target in later) != bring_back, "That is in force already." if bring_back else "That is undone already."
+            (target.seq in standing) != bring_back,
+            "That is in force already." if bring_back else "That is undone already.",
         )
-        again = [event for event in reversed(later) if event is not target]
-        for event in [target, *again] if bring_back else again:
-            base = _Link(event, self._reapply(event, base), base)
+        if standing.pop(target.seq, None) is None:
+            standing[target.seq] = target
+        changed_seq = target.action.seq if isinstance(target.action, Amend) else target.seq
+        return self._applied([standing[seq] for seq in sorted(standing)], changed_seq)
+
+    def _standing(self) -> list[Event]:
+        """The events in force, as they were entered."""
+        entered = self.events()
+        return [entered[event.seq - 1] for event, _ in self.in_force()]
+
+    def _applied(self, standing: list[Event], changed_seq: int) -> _Link | None:
+        base = self.before(changed_seq)._in_force
+        for event in amended(standing):
+            if event.seq >= changed_seq:
+                base = _Link(event, self._reapply(event, base), base)
         return base
 
     def _reapply(self, event: Event, onto: _Link | None) -> State:
         state, context = self._state_at(onto), self.context(event.time_s)
         if state.pending and event.supersedes is None and not allowed(state, event.action, context):
-            state = replace(state, pending=None)  # The game went on after the undone decision, so its play is void.
+            # The game went on after the undone decision, so its play is void.
+            state = claims.without(state, state.pending.play_id)
         try:
             moved = isinstance(event.action, Accept) and _ruling_seq(onto) != event.supersedes
             require(not moved, "The ruling that it accepted would be gone.")
             return reduce(state, event.action, context)
         except Refused as refusal:
+            if not event.is_entry:
+                return state
             what = describe(event.action, self.setup)
-            raise Refused(f"After that undo, event {event.seq} ({what}) would make no sense. {refusal}") from None
+            raise Refused(f"After that change, event {event.seq} ({what}) would make no sense. {refusal}") from None
 
 
 def _ruling_seq(latest: _Link | None) -> int | None:
     """The event of the ruling that is waiting, if one is."""
     if latest is None or latest.state.pending is None:
         return None
-    return next(link.event.seq for link in _newest_first(latest) if isinstance(link.event.action, Propose))
+    waiting = takewhile(lambda link: link.state.pending is latest.state.pending, _newest_first(latest))
+    return min(link.event.seq for link in waiting)
 
 
 def _record(link: _Link, before: State) -> PlayRecord | None:
     action, proposal = link.event.action, before.pending
-    play_id = proposal.play_id if proposal else None
+    play_id = play_in_hand(before)
     reason = None
     decision: Decision
     if isinstance(action, Accept) and proposal:
@@ -175,7 +254,8 @@ def _record(link: _Link, before: State) -> PlayRecord | None:
     elif isinstance(action, Override):
         decision, outcome, reason = "overridden", action.outcome, action.reason
     elif isinstance(action, Void):
-        decision, outcome, play_id = "voided", None, play_id or action.play_id
+        decision, outcome, play_id = "voided", None, action.play_id or play_id
+        proposal = proposal if proposal and proposal.play_id == play_id else None
     elif isinstance(action, AnyOutcome):
         decision, outcome = "entered", action
     else:

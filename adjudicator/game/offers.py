@@ -15,7 +15,7 @@ from adjudicator.game.state import State
 from adjudicator.game.terms import KICKOFFS, SNAPS, Coach, Passing, Phase, Step
 from adjudicator.play import Direction
 
-Group = Literal["main", "outcome", "penalty", "play", "step", "clock", "game", "undo"]
+Group = Literal["main", "ending", "outcome", "penalty", "play", "step", "clock", "game", "undo"]
 _CASUAL_START_YD = 20.0
 
 
@@ -41,9 +41,16 @@ def offers(game: Game, now_s: float) -> list[Offer]:
     if game.undoable:
         label = f"Undo: {words.describe(game.undoable.action, game.setup)}"
         possible.append(Offer(label, "undo", actions.Undo(seq=game.undoable.seq)))
-    if game.event and isinstance(game.event.action, actions.Undo):
-        possible.append(Offer("Take the undo back", "undo", actions.Undo(seq=game.seq)))
+    if game.last_entry and isinstance(game.last_entry.action, actions.Undo):
+        possible.append(Offer("Take the undo back", "undo", actions.Undo(seq=game.last_entry.seq)))
     return possible
+
+
+def replacements(game: Game, seq: int) -> list[Offer]:
+    """What could have been entered in the place of that event."""
+    if not isinstance(game.event_at(seq).action, actions.Replacement | actions.Accept) or seq in game.undone():
+        return []
+    return [offer for offer in offers(game.before(seq), 0.0) if isinstance(offer.action, actions.Replacement)]
 
 
 def _starts(context: Context) -> Iterator[Offer]:
@@ -58,10 +65,20 @@ def _starts(context: Context) -> Iterator[Offer]:
 
 def _decisions(state: State) -> Iterator[Offer]:
     yield Offer("Accept" if state.pending and state.pending.sure else "Confirm this call", "main", actions.Accept())
+    if state.pending:
+        yield from (_ending(ending, state.pending.outcome) for ending in state.pending.endings)
     yield Offer("Void the play", "main" if state.pending else "step", actions.Void())
     yield Offer("Heads: keeps the ball", "main", actions.FumbleFlip(heads=True))
     yield Offer("Tails: loses the ball", "main", actions.FumbleFlip(heads=False))
     yield Offer("Confirm the result", "main", actions.ConfirmResult())
+
+
+def _ending(ending: actions.Ending, proposed: AnyOutcome | None) -> Offer:
+    if ending.outcome is None:
+        return Offer(ending.label, "ending", actions.PlayOn())
+    if ending.outcome == proposed:
+        return Offer(ending.label, "ending", actions.Accept())
+    return Offer(ending.label, "ending", actions.Override(outcome=ending.outcome, reason="The call was too close"))
 
 
 def _outcomes(state: State, context: Context) -> Iterator[Offer]:
@@ -83,6 +100,8 @@ def _outcomes(state: State, context: Context) -> Iterator[Offer]:
     for foul in Foul:
         penalty = actions.Penalty(foul=foul, spot_yd=spot_yd if foul is Foul.DEFENSIVE_INTERFERENCE else None)
         yield _outcome(penalty, group="penalty")
+    own = actions.OwnPenalty(against=state.possession, reason="A fault")
+    yield Offer(words.ending(own), "penalty", own, ("against", "yards", "down", "reason"))
 
 
 def _kicks(state: State, context: Context) -> Iterator[Offer]:

@@ -3,11 +3,24 @@
 from dataclasses import replace
 
 from adjudicator.game import scoring
-from adjudicator.game.actions import BallDown, Foul, Fumble, FumbleFlip, NoGain, Penalty, Safety, Touchback, Touchdown
+from adjudicator.game.actions import (
+    Action,
+    BallDown,
+    Foul,
+    Fumble,
+    FumbleFlip,
+    NoGain,
+    Override,
+    OwnPenalty,
+    Penalty,
+    Safety,
+    Touchback,
+    Touchdown,
+)
 from adjudicator.game.context import Context, Refused, require, require_phase
 from adjudicator.game.lineups import first_down, line_up, out_of_play
 from adjudicator.game.state import GOAL_LINE_YD, LooseBall, State, tidy
-from adjudicator.game.terms import RUNS, SNAPS, Coach, Passing, Phase, Step
+from adjudicator.game.terms import KICKOFFS, RUNS, SNAPS, Coach, Passing, Phase, Step
 from adjudicator.game.words import ENDINGS
 
 _FOUL_ONLY_WITH = {
@@ -91,6 +104,32 @@ def penalty(state: State, action: Penalty, context: Context) -> State:
         return _defensive_interference(state, action.spot_yd, context)
     walked_yd = min(context.rules.penalty_yd, state.ball_on_yd / 2)
     return scoring.next_down(state, context, tidy(state.ball_on_yd - walked_yd))
+
+
+def own_penalty(state: State, action: OwnPenalty, context: Context) -> State:
+    require_phase(state, RUNS, "penalty")
+    if action.against is state.possession:
+        ball_on_yd = tidy(state.ball_on_yd - min(action.yards, state.ball_on_yd / 2))
+    else:
+        ball_on_yd = tidy(state.ball_on_yd + min(action.yards, (GOAL_LINE_YD - state.ball_on_yd) / 2))
+    require(state.phase not in KICKOFFS, "A kickoff is always taken from its own line: void it, and kick again.")
+    if action.down == "lost":
+        require_phase(state, SNAPS, "loss of down")
+        return scoring.next_down(state, context, ball_on_yd)
+    line_to_gain_yd = state.progress(state.line_to_gain_yd)
+    if state.phase is not Phase.TWO_POINT and (action.down == "first" or ball_on_yd >= line_to_gain_yd):
+        return first_down(replace(state, headline="First down"), context, state.possession, ball_on_yd)
+    return line_up(state, state.phase, state.possession, ball_on_yd, state.down, line_to_gain_yd)
+
+
+def with_carrier_named(action: Action, state: State) -> Action:
+    """An ending is stored with the coach who had the ball, so that no change to an earlier entry gives it away."""
+    if isinstance(action, Override):
+        return action.model_copy(update={"outcome": with_carrier_named(action.outcome, state)})
+    if not isinstance(action, BallDown | Touchdown | Safety | Fumble) or action.carrier:
+        return action
+    intercepted = isinstance(action, BallDown) and action.how == "interception"
+    return action.model_copy(update={"carrier": state.possession.other if intercepted else _carrier(state, None)})
 
 
 def _defensive_interference(state: State, spot_yd: float | None, context: Context) -> State:

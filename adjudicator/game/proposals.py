@@ -1,25 +1,24 @@
 """Between the game and the rules of one play: what the judge is told, and what its result proposes."""
 
 from adjudicator.game import actions
+from adjudicator.game.accounts import Situation
 from adjudicator.game.context import Refused
 from adjudicator.game.lineups import INCHES_YD
 from adjudicator.game.log import Game
 from adjudicator.game.reducer import end_play
 from adjudicator.game.state import State
-from adjudicator.game.terms import BEFORE_THE_CALL, Phase, Step
+from adjudicator.game.terms import Phase
 from adjudicator.play import Call, Play
-from adjudicator.ruling import Kind, Result, Verdict
+from adjudicator.ruling import Ending, Kind, Result, Verdict
 from calibration.board import Board
 
-_KICK_CALLS = {Phase.KICKOFF: Call.KICKOFF, Phase.ONSIDE: Call.ONSIDE, Phase.PUNT: Call.PUNT}
-_NOT_OF_THE_QB = {None, *BEFORE_THE_CALL, Step.RB_CALLED}
+KICK_CALLS = {Phase.KICKOFF: Call.KICKOFF, Phase.ONSIDE: Call.ONSIDE, Phase.PUNT: Call.PUNT}
 _AT_A_SPOT = {Kind.TACKLE, Kind.SACK, Kind.OUT_OF_BOUNDS, Kind.DOWN, Kind.CATCH, Kind.INTERCEPTION, Kind.RECOVERY}
 
 
-def play_for(state: State, board: Board) -> Play:
-    """The next play as far as the game knows it. The carrier and the stops are the referee's to add."""
-    call = _KICK_CALLS.get(state.phase, Call.RB if state.step in _NOT_OF_THE_QB else Call.QB)
-    return Play(board, state.los_yd, state.direction, state.to_go_yd, call)
+def play_for(state: State | Situation, board: Board) -> Play:
+    """The next play as far as the game knows it. The call, the carrier and the stops are for people to add."""
+    return Play(board, state.los_yd, state.direction, state.to_go_yd, KICK_CALLS.get(state.phase, Call.RB))
 
 
 def propose(play_id: int, result: Result, game: Game) -> actions.Propose:
@@ -31,10 +30,13 @@ def propose(play_id: int, result: Result, game: Game) -> actions.Propose:
         except Refused as refusal:
             outcome, text = None, f"{text} {refusal}"
     sure = outcome is not None and result.verdict is Verdict.YES
-    return actions.Propose(play_id=play_id, outcome=outcome, text=text, sure=sure)
+    endings = (actions.Ending(label=one.label, outcome=_outcome(one, game.state)) for one in result.endings if outcome)
+    return actions.Propose(
+        play_id=play_id, outcome=outcome, text=text, sure=sure, frame=result.frame, endings=tuple(endings)
+    )
 
 
-def _outcome(result: Result, state: State) -> actions.Outcome | None:
+def _outcome(result: Result | Ending, state: State) -> actions.Outcome | None:
     changed_hands = result.turnover or state.phase in (Phase.KICKOFF, Phase.PUNT)
     carrier = state.possession.other if changed_hands else state.possession
     match result.kind:

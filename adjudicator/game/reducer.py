@@ -1,21 +1,24 @@
-"""`reduce(state, action, context) -> state`: the whole game. Undo works on the log, in log.py."""
+"""`reduce(state, action, context) -> state`: the whole game. Undo and Amend work on the log, in log.py."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from adjudicator.game import actions, clocks, corrections, kicks, outcomes, periods, procedure
-from adjudicator.game.context import Context, Refused, require, require_phase
+from adjudicator.game import actions, claims, clocks, corrections, kicks, outcomes, periods, procedure
+from adjudicator.game.context import Context, Refused, require, require_phase, require_two_names
 from adjudicator.game.state import Pending, State
 from adjudicator.game.terms import DOWNS, PLAYS, RUNS
 
 Handler = Callable[[State, Any, Context], State]
+_CHANGES_OF_PLAY = (actions.Choose, actions.Correct, actions.EndPeriod, actions.Forfeit)
 
 
 def reduce(state: State, action: actions.Action, context: Context) -> State:
     """Raises Refused, with the reason, if the action makes no sense in this state."""
     if type(action) not in _OUTCOMES:
-        return _OTHERS[type(action)](state, action, context)
+        after = _OTHERS[type(action)](state, action, context)
+        is_another_play = (after.phase, after.possession) != (state.phase, state.possession)
+        return replace(after, open_plays=()) if is_another_play and isinstance(action, _CHANGES_OF_PLAY) else after
     camera_has_ruled = state.pending and state.pending.outcome
     require(not camera_has_ruled, "A ruling is waiting: accept it, void it, or override it with a reason.")
     return end_play(state, action, context)
@@ -32,16 +35,43 @@ def allowed(state: State, action: actions.Action, context: Context) -> bool:
 def end_play(state: State, outcome: actions.Action, context: Context) -> State:
     """The state once the play has ended so, whatever the camera proposed."""
     played = replace(state, pending=None, headline="", plays_in_period=state.plays_in_period + (state.phase in DOWNS))
+    if (play_id := play_in_hand(state)) is not None:
+        played = claims.without(played, play_id)
     return _OUTCOMES[type(outcome)](played, outcome, context)
 
 
+def play_in_hand(state: State) -> int | None:
+    """The camera's play that an ending would settle."""
+    if state.pending:
+        return state.pending.play_id
+    return state.open_plays[0].play_id if state.open_plays and state.phase in RUNS else None
+
+
 def _propose(state: State, action: actions.Propose, context: Context) -> State:
+    if action.account and action.account not in state.open_plays:
+        return state
     require_phase(state, RUNS, "ruling from the camera")
     same_play = state.pending is None or state.pending.play_id == action.play_id
     require(same_play, "The last play's ruling is waiting: accept, override or void it first.")
     if action.outcome:
         end_play(state, action.outcome, context)  # What could not be accepted is not proposed.
-    return replace(state, pending=Pending(action.play_id, action.outcome, action.text, action.sure))
+    pending = Pending(
+        action.play_id, action.outcome, action.text, action.sure, action.inferred, action.frame, action.endings
+    )
+    # Earlier plays are open here only when their endings were undone after the game had gone on.
+    first = state.open_plays.index(action.account) if action.account else 0
+    return replace(state, pending=pending, open_plays=state.open_plays[first:])
+
+
+def _opinion(state: State, action: actions.Opinion, _context: Context) -> State:
+    """It takes the place of a ruling that was made from another line."""
+    is_outdated = state.pending and state.pending.play_id == action.account.play_id
+    return replace(state, pending=None) if is_outdated and action.account in state.open_plays else state
+
+
+def _rename(state: State, action: actions.Rename, _context: Context) -> State:
+    require_two_names(action.home, action.away)
+    return replace(state, names=(action.home, action.away))
 
 
 def _accept(state: State, _action: actions.Accept, context: Context) -> State:
@@ -59,10 +89,13 @@ def _override(state: State, action: actions.Override, context: Context) -> State
 
 def _void(state: State, action: actions.Void, _context: Context) -> State:
     require_phase(state, PLAYS, "play to void")
-    require(state.pending or state.step or action.play_id, "There is no play to void. Undo takes back a finished one.")
-    if state.pending:
-        require(action.play_id in (None, state.pending.play_id), "Another play's ruling is waiting.")
-    return replace(state, pending=None, step=None, step_since_s=None)
+    in_hand = play_in_hand(state)
+    play_id = action.play_id or in_hand
+    require(play_id or state.step, "There is no play to void. Undo takes back a finished one.")
+    if play_id and play_id != in_hand and state.open_play(play_id):
+        return claims.without(state, play_id)
+    require(state.pending is None or play_id == in_hand, "Another play's ruling is waiting.")
+    return replace(claims.without(state, play_id) if play_id else state, step=None, step_since_s=None)
 
 
 _OUTCOMES: dict[type, Handler] = {
@@ -73,6 +106,7 @@ _OUTCOMES: dict[type, Handler] = {
     actions.NoGain: outcomes.no_gain,
     actions.Fumble: outcomes.fumble,
     actions.Penalty: outcomes.penalty,
+    actions.OwnPenalty: outcomes.own_penalty,
     actions.Kick: kicks.kick,
     actions.PuntNoReturn: kicks.punt_no_return,
     actions.OnsideFailed: kicks.onside_failed,
@@ -80,6 +114,15 @@ _OUTCOMES: dict[type, Handler] = {
 
 _OTHERS: dict[type, Handler] = {
     actions.Propose: _propose,
+    actions.Opinion: _opinion,
+    actions.Claim: claims.claim,
+    actions.Join: claims.join,
+    actions.Release: claims.release,
+    actions.BallFound: claims.ball_found,
+    actions.PlayOn: claims.play_on,
+    actions.Rename: _rename,
+    actions.Remark: lambda state, *_: state,
+    actions.Amend: lambda state, *_: state,
     actions.Accept: _accept,
     actions.Override: _override,
     actions.Void: _void,

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from adjudicator.game.actions import Outcome
+from pydantic import Field
+
+from adjudicator.game.accounts import Account, Situation
+from adjudicator.game.actions import Ending, Outcome
 from adjudicator.game.terms import Coach, Passing, Phase, Step
 from adjudicator.play import Direction
 
@@ -55,6 +58,9 @@ class Pending:
     outcome: Outcome | None
     text: str
     sure: bool
+    inferred: bool = False
+    frame: int = 0
+    endings: tuple[Ending, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +105,20 @@ class State:
     clock_since_s: float | None = None
     """When the game clock was last started; None while it is stopped."""
     pending: Pending | None = None
+    open_plays: Annotated[tuple[Account, ...], Field(exclude=True)] = ()
+    """Claimed and not yet settled. Only the first can have a ruling that waits."""
+    names: tuple[str, str] | None = None
+    """Home and away, once they have been changed."""
     loose_ball: LooseBall | None = None
     overtime: Overtime | None = None
     result: FinalResult | None = None
+
+    def open_play(self, play_id: int) -> Account | None:
+        return next((said for said in self.open_plays if said.play_id == play_id), None)
+
+    @property
+    def situation(self) -> Situation:
+        return Situation(phase=self.phase, los_yd=self.los_yd, direction=self.direction, to_go_yd=self.to_go_yd)
 
     def of(self, coach: Coach) -> CoachState:
         return self.home if coach is Coach.HOME else self.away

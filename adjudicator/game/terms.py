@@ -14,6 +14,7 @@ def _one_line(min_length: int, max_length: int) -> StringConstraints:
 
 Name = Annotated[str, _one_line(1, 60)]
 Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+Serial = Annotated[int, Field(ge=1, le=2**31)]
 Rounding = Annotated[float, Field(ge=0, le=5, description="Spots go to the nearest multiple of this. 0: exact.")]
 
 

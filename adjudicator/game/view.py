@@ -13,7 +13,7 @@ from adjudicator.game.reducer import allowed, reduce
 from adjudicator.game.state import State
 from adjudicator.game.terms import DOWNS, Coach, Phase, Setup, Step
 
-_SPOT_SENTENCE = re.compile(r" The ball (is|would be) on the [\d.]+$")
+_SPOT_SENTENCE = re.compile(r" The ball (is|would be) on the [\d.]+(, on the [a-z ]+'s side\.)?$")
 """How the rules end a ruling. The next down says the same, as rounded and marked."""
 
 
@@ -29,10 +29,16 @@ class Clock:
 @dataclass(frozen=True, slots=True)
 class GameView:
     seq: int
+    ruling_seq: int | None
+    """The event of the ruling that waits."""
+    undo_seq: int | None
+    """The latest entry, if that is an undo."""
     setup: Setup
     rules: str
     state: State
     situation: str
+    half: str | None
+    """Whose half of the field the ball is in."""
     period: str
     score: str
     last: str
@@ -58,11 +64,18 @@ class GameView:
     offers: tuple[Offer, ...]
 
 
-def view(game: Game, now_s: float) -> GameView:
+def view(game: Game, now_s: float, seen: tuple[Step, float | None] | None = None) -> GameView:
+    """`seen` is the step that the camera sees, for when nobody enters any, and when its clock started if it runs."""
     state, context = game.state, game.context(now_s)
+    next_state = if_accepted(game, now_s)
     step = procedure(state, context).get(state.step) if state.step else None
-    next_state = reduce(state, actions.Accept(), context) if allowed(state, actions.Accept(), context) else None
     game_clock, step_clock = _game_clock(state, context), _step_clock(state, step, context)
+    timed = state
+    if seen and step is None:
+        timed = next_state or state
+        step = procedure(timed, context).get(seen[0])
+        if step and step.clock_s and seen[1] is not None:
+            step_clock = Clock(step.instruction, time_left_s(step.clock_s, seen[1], now_s), True, None)
     plays_left = _plays_left(state, context)
     proposals = [clock.then for clock in (step_clock, game_clock) if clock and clock.left_s == 0]
     if plays_left == 0:
@@ -70,10 +83,13 @@ def view(game: Game, now_s: float) -> GameView:
     ruling, next_situation = _ruling(game, next_state), _next_situation(game, next_state) if next_state else None
     return GameView(
         seq=game.seq,
+        ruling_seq=game.ruling_seq,
+        undo_seq=last.seq if (last := game.last_entry) and isinstance(last.action, actions.Undo) else None,
         setup=game.setup,
         rules=game.profile.name,
         state=state,
         situation=words.situation(state, game.setup, game.profile),
+        half=words.half(state, game.setup),
         period=words.period(state, game.profile),
         score=words.score(state, game.setup),
         last=_last(game),
@@ -85,13 +101,18 @@ def view(game: Game, now_s: float) -> GameView:
         next_state=next_state,
         next_situation=next_situation,
         instruction=step.instruction if step else None,
-        switch=_switch(state, step),
+        switch=_switch(timed, step),
         game_clock=game_clock,
         step_clock=step_clock,
         plays_left=plays_left,
         expired=next(filter(None, proposals), None),
         offers=tuple(offers(game, now_s)),
     )
+
+
+def if_accepted(game: Game, now_s: float = 0.0) -> State | None:
+    state, context = game.state, game.context(now_s)
+    return reduce(state, actions.Accept(), context) if allowed(state, actions.Accept(), context) else None
 
 
 def _ruling(game: Game, next_state: State | None) -> str | None:
@@ -114,13 +135,14 @@ def _next_situation(game: Game, next_state: State) -> str:
 
 
 def _last(game: Game) -> str:
-    if game.event is None:
+    event = game.last_entry
+    if event is None:
         return ""
-    action = game.event.action
-    if isinstance(action, actions.Undo) and game.event.supersedes:
-        return f"Undone: {words.describe(game.event_at(game.event.supersedes).action, game.setup)}"
-    if isinstance(action, actions.Accept) and game.event.supersedes:
-        action = game.event_at(game.event.supersedes).action
+    action = event.action
+    if isinstance(action, actions.Undo) and event.supersedes:
+        return f"Undone: {words.describe(game.event_at(event.supersedes).action, game.setup)}"
+    if isinstance(action, actions.Accept) and event.supersedes:
+        action = game.event_at(event.supersedes).action
         return words.sentences(words.describe(action, game.setup), game.state.headline)
     if isinstance(action, actions.Kick):
         return game.state.headline

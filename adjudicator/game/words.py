@@ -37,6 +37,15 @@ PLAY_NAMES = {
     Phase.EXTRA_POINT: "Extra point",
     Phase.TWO_POINT: "Two-point try",
 }
+_CLAIMED = {
+    "carrier": "carrier named",
+    "last_carrier": "carrier named",
+    "center": "center named",
+    "quarterback": "quarterback named",
+    "ball_mm": "ball marked",
+    "teams": "a team corrected",
+    "turn_round": "a heading corrected",
+}
 _WAYS = {Passing.FIGURE: "a passing figure", Passing.STICKS: "sticks"}
 
 
@@ -60,9 +69,21 @@ def situation(state: State, setup: Setup, profile: Profile) -> str:
     if state.phase not in DOWNS:
         return f"{PLAY_NAMES[state.phase]} for {name}, {ball.lower()}"
     if state.overtime and state.overtime.one_play:
-        return f"{ball}, one play for {name}"
+        return f"{ball}, one play for {name}{_to_beat(state)}"
     down = f"{ball}, {_ordinal(state.down)} and {_distance(state, profile)}"
     return down if state.phase is Phase.SCRIMMAGE else f"{down}: {PLAY_NAMES[state.phase].lower()}"
+
+
+def half(state: State, setup: Setup) -> str | None:
+    if state.phase not in DOWNS or state.overtime or state.ball_on_yd == 50:
+        return None
+    return f"{setup.name(state.possession if state.ball_on_yd < 50 else state.possession.other)}'s half"
+
+
+def _to_beat(state: State) -> str:
+    """Yards decide a round of one play each, while the score is level."""
+    other_yd = state.of(state.possession.other).overtime_yd
+    return "" if other_yd is None or state.home.score != state.away.score else f", {other_yd:.2f} yards to beat"
 
 
 def period(state: State, profile: Profile) -> str:
@@ -90,10 +111,13 @@ def describe(action: Action, setup: Setup) -> str:
     """One line for the log, or for a button."""
     if isinstance(action, actions.AnyOutcome):
         return _outcome(action, setup)
-    return _ruling(action, setup) or _by_a_coach(action, setup) or _by_the_referee(action)
+    return _ruling(action, setup) or _of_runs(action) or _by_a_coach(action, setup) or _by_the_referee(action)
 
 
 def _outcome(action: actions.AnyOutcome, setup: Setup) -> str:
+    if isinstance(action, actions.OwnPenalty):
+        down = {"repeated": "the down repeated", "lost": "loss of down", "first": "first down"}[action.down]
+        return f"Penalty on {setup.name(action.against)}: {action.yards:g} yards, {down} ({action.reason})"
     spot_yd, carrier = getattr(action, "spot_yd", None), getattr(action, "carrier", None)
     where = "" if spot_yd is None else f" {yard_line(spot_yd)}"
     return ending(action) + where + (f", {setup.name(carrier)} carrying" if carrier else "")
@@ -110,6 +134,8 @@ def ending(action: actions.AnyOutcome) -> str:
             return "Kick good" if action.good else "Kick no good"
         case actions.PuntNoReturn():
             return "Punt, no return"
+        case actions.OwnPenalty():
+            return "A penalty of your own"
     return action.type.capitalize()
 
 
@@ -125,7 +151,34 @@ def _ruling(action: Action, setup: Setup) -> str | None:
             return "Play voided"
         case actions.Undo():
             return "Undo" if action.seq is None else f"Undo of event {action.seq}"
+        case actions.Amend():
+            return f"Event {action.seq} replaced by: {describe(action.action, setup)}"
     return None
+
+
+def _of_runs(action: Action) -> str | None:
+    match action:
+        case actions.Claim():
+            return _claim(action)
+        case actions.Opinion():
+            return f"Run {action.account.play_id}, outside the game: {action.text}" if action.aside else action.text
+        case actions.Join():
+            return f"Run {action.run} carries the play on"
+        case actions.Release():
+            return f"Run {action.run} is no play"
+        case actions.BallFound():
+            return "Magnet ball found"
+        case actions.PlayOn():
+            return "Close call waved off: play on"
+    return None
+
+
+def _claim(claim: actions.Claim) -> str:
+    said = [
+        *(phrase for field, phrase in _CLAIMED.items() if getattr(claim, field) not in (None, ())),
+        *(f"{stop.outcome} at stop {stop.index + 1}" for stop in claim.stops),
+    ]
+    return f"Run {claim.play_id}: {', '.join(dict.fromkeys(said)) or 'claimed as a play'}"
 
 
 def _by_a_coach(action: Action, setup: Setup) -> str | None:
@@ -143,6 +196,8 @@ def _by_a_coach(action: Action, setup: Setup) -> str | None:
             return f"Timeout, {setup.name(action.coach)}"
         case actions.Forfeit():
             return f"{setup.name(action.coach)} forfeits ({action.reason})"
+        case actions.Rename():
+            return f"The coaches are {action.home} and {action.away}"
     return None
 
 
@@ -161,6 +216,8 @@ def _by_the_referee(action: Action) -> str:
             return "End of the period"
         case actions.ConfirmResult():
             return "Result confirmed"
+        case actions.Remark():
+            return action.text
     return action.type.replace("_", " ").capitalize()
 
 

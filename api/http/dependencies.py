@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 from api.http.access import Access, Role
 from api.http.gate import ONLY_THE_REFEREE
 from api.http.writes import REQUEST_ID
+from skyjudge.live.entries import Seen
 from skyjudge.live.table import Table
 
 LARGEST = 2**31
@@ -37,3 +38,13 @@ RequestId = Annotated[
 PlayId = Annotated[int, Path(ge=1, le=LARGEST)]
 FrameIndex = Annotated[int, Path(ge=0, le=LARGEST)]
 GameId = Annotated[int | None, Query(ge=1, le=LARGEST, description="Left out: the game at this table now.")]
+
+
+async def _seen(
+    game: Annotated[int | None, Query(ge=1, le=LARGEST, description="Refuse if another game is at the table.")] = None,
+    seq: Annotated[int | None, Query(ge=0, le=LARGEST, description="Refuse if the log has moved past this.")] = None,
+) -> Seen:
+    return Seen(game, seq)
+
+
+SeenDep = Annotated[Seen, Depends(_seen)]

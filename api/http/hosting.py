@@ -16,6 +16,7 @@ from api.http.server import create_server
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
 from skyjudge.backup import swap_in
+from skyjudge.demo.tour import Tour
 from skyjudge.disk import UNFINISHED_PREFIX
 from skyjudge.formats.settings import Settings, read_settings
 from skyjudge.hall.watching import Hall
@@ -63,7 +64,7 @@ class Host:
             chosen = _chosen_source(store, name)
             access = Access.for_lan(port, self.folder / PAIRING_NAME) if self.settings.lan else Access(port)
             controls = Controls(self.folder, self.settings, self._notice, phone_on_lan=True)
-            with Table(store, name, self.settings.rules, self.source, self.lens) as table:
+            with Table(store, name, self.settings.rules, self.source, self.lens, Tour) as table:
                 server = create_server(table, access, review_folder=self.review, hall=hall, controls=controls)
                 controls.close_table = server.stop
                 opened(table, access)

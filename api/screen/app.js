@@ -1,7 +1,8 @@
 // The referee's page.
 
+import { announce } from "./live/announcer.js";
 import { newestPicture } from "./live/feed.js";
-import { rememberTable } from "./live/taps.js";
+import { disputesOnly, rememberTable } from "./live/taps.js";
 import { LiveView } from "./live/view.js";
 import { openMenu } from "./menu.js";
 import { badge, button } from "./parts/controls.js";
@@ -9,7 +10,9 @@ import { h, show } from "./parts/dom.js";
 import { listenForShortcuts } from "./parts/keys.js";
 import { outage } from "./parts/outage.js";
 import { scorebug } from "./parts/scorebug.js";
+import { reporting } from "./parts/toast.js";
 import { link, openView, views } from "./session.js";
+import { openSetup } from "./setup/view.js";
 
 const [header, main, notice] = ["header", "main", "#outage"].map((selector) => document.querySelector(selector));
 
@@ -20,8 +23,14 @@ function render() {
   rememberTable(link.table);
   document.title = `${link.table.game.score} · skyjudge`;
   const menu = button("Menu", openMenu, { icon: "menu", bare: true, look: "quiet", key: "M" });
-  show(header, h("h1.brand", "sky", h("b", "judge")), scorebug(link), h(".health", health()), menu);
+  const score = disputesOnly(link.table) ? h("p.grow.soft", "Disputes only") : scorebug(link);
+  show(header, h("h1.brand", "sky", h("b", "judge")), score, h(".health", health()), menu);
   views.current.render();
+  announce(link.table);
+  if (location.hash === "#setup" && link.mayAct) {
+    history.replaceState(null, "", "/");
+    reporting(openSetup)();
+  }
 }
 
 function health() {

@@ -1,11 +1,14 @@
-import { openLog, openPlays } from "./game/history.js";
+import { openGames, openNames } from "./game/games.js";
+import { changeToss, openLog, openPlays } from "./game/history.js";
 import { offerButton, offersIn } from "./game/offers.js";
 import { openNewGame } from "./game/start.js";
+import { openRuns } from "./live/runs.js";
+import { openWays } from "./live/ways.js";
 import { button } from "./parts/controls.js";
 import { closeDialog, openDialog } from "./parts/dialog.js";
 import { h } from "./parts/dom.js";
 import { keyName, offeredShortcuts } from "./parts/keys.js";
-import { link } from "./session.js";
+import { link, writing } from "./session.js";
 import { openSetup } from "./setup/view.js";
 
 const LEGEND = [
@@ -18,25 +21,35 @@ const LEGEND = [
   ["Dashed line", "The line to gain."],
 ];
 
-export function openMenu() {
+export async function openMenu() {
+  await writing.answered;
   const page = (words, href) => h("a.button", { href, target: "_blank" }, words);
   const game = link.mayAct ? offersIn("game") : [];
   openDialog(
     "Menu",
-    game.length > 0 && [
+    link.mayAct && [
       h("h3", "The game"),
       h(
         ".offers",
         game.map((offer) => offerButton(offer)),
+        button("Rename the coaches", () => openNames(link.table.game)),
+        link.table.game.state.phase !== "toss" && button("Change the toss", changeToss),
       ),
     ],
     h("h3", "Look back"),
-    h(".offers", button("Plays", openPlays, { icon: "replay" }), button("Log", openLog, { icon: "list" })),
+    h(
+      ".offers",
+      button("Plays", openPlays, { icon: "replay" }),
+      button("Log", () => openLog(), { icon: "list" }),
+      button("Runs", () => openRuns(link.table), { icon: "play" }),
+      button("Games", openGames, { icon: "ball" }),
+    ),
     h("h3", `${link.table.table} · ${link.table.game.rules} rules`),
     h(
       ".offers",
       link.mayAct && [
         button("New game", openNewGame, { icon: "ball" }),
+        button("How to use this table", () => openWays(link.table)),
         button("Camera and board", () => openSetup().then(closeDialog), { icon: "camera" }),
         h("a.button", { href: "/settings" }, "Settings"),
       ],

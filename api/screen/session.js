@@ -5,9 +5,27 @@ import { Link } from "./parts/link.js";
 
 export const link = new Link({ pictures: true });
 
-/** Enters an action in the game's log. `seq` is the state that the referee saw when deciding. */
-export async function act(action, seq = link.table.game.seq) {
-  link.takeAnswer(await post(`/api/actions?seq=${seq}`, action));
+/** The game and the revision on the screen now. A form keeps those that it was opened on. */
+export function seen() {
+  return { game: link.table.game_id, seq: link.table.game.seq };
+}
+
+/** What lists the choices of the moment waits for `answered`, or it would list those of the moment before. */
+export const writing = { answered: Promise.resolve() };
+
+/** A change to the table, which is refused if the game has moved on from what its author saw. */
+export function write(path, body = {}, at = seen()) {
+  const sent = post(`${path}?${new URLSearchParams(at)}`, body).then((answer) => {
+    if (answer.game_id) link.takeAnswer(answer);
+    return answer;
+  });
+  writing.answered = sent.catch(() => {});
+  return sent;
+}
+
+/** Enters an action in the game's log. */
+export function act(action, at = seen()) {
+  return write("/api/actions", action, at);
 }
 
 /** A view has `element` and `render()`, and may have `leave()` and `showPicture(picture)`. */

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,8 +17,10 @@ from vision.video.frame import Frame
 from vision.video.live import State, Status
 from vision.video.opening import open_file
 from vision.video.recording import Recording
+from vision.video.writer import TICKS_PER_S
 
 SAMPLE_FOLDER = Path(__file__).parents[2] / "sample_videos"
+_POLL_S = 0.02
 
 
 class _Listed(BaseModel):
@@ -66,14 +69,16 @@ class ClipSource:
 
     label = "the sample game"
 
-    def __init__(self, clip: Clip) -> None:
+    def __init__(self, clip: Clip, let_go_to: Callable[[], int]) -> None:
+        """`let_go_to` gives the frame that the game allows the clip to run to."""
         self.video = VideoFile(clip.video)
         self.last_frame = self.video.frame_count - 1
-        self.hold_frame = min(clip.holds[0], self.last_frame)
+        self._let_go_to = let_go_to
+        self._reach = 0
         self._frames = self.video.frames()
         self._sent = 0
         self._due_s = 0.0
-        self._let_go = threading.Condition()
+        self._closed = threading.Event()
 
     @property
     def status(self) -> Status:
@@ -83,16 +88,18 @@ class ClipSource:
         self._due_s = time.monotonic()
 
     def close(self) -> None:
-        self.hold_frame = -1
+        self._closed.set()
 
-    def play_to(self, frame: int) -> None:
-        with self._let_go:
-            self.hold_frame = max(self.hold_frame, min(frame, self.last_frame))
-            self._let_go.notify()
+    @property
+    def hold_frame(self) -> int:
+        """It never goes back: an undo does not put the men back."""
+        self._reach = max(self._reach, min(self._let_go_to(), self.last_frame))
+        return self._reach
 
     def read(self, timeout_s: float) -> Frame | None:
-        with self._let_go:
-            if not timeout_s or not self._let_go.wait_for(lambda: self._sent <= self.hold_frame, timeout_s):
+        deadline_s = time.monotonic() + timeout_s
+        while self._sent > self.hold_frame:
+            if self._closed.wait(_POLL_S) or time.monotonic() > deadline_s:
                 return None
         time.sleep(max(0.0, self._due_s - time.monotonic()))
         self._due_s = time.monotonic() + 1 / self.video.fps
@@ -100,9 +107,13 @@ class ClipSource:
         return next(self._frames, None)
 
     def record(self, path: Path, from_s: float) -> Recording:
-        """The whole clip, at once."""
+        """The rest of the clip, at once."""
         with open_file(self.video.path) as container:
             feed = Feed(container, self.label, is_file=True)
-            recording = Recording(path, feed, 0, list(feed.chunks(0)))
+            chunks = list(feed.chunks(0))
+            from_tick = chunks[0].shown + from_s * TICKS_PER_S
+            first = max(index for index, chunk in enumerate(chunks) if chunk.is_key and chunk.shown <= from_tick)
+            recording = Recording(path, feed, first, chunks[first:])
+            recording.start_s -= chunks[0].shown / TICKS_PER_S
         recording.stop()
         return recording

@@ -30,9 +30,9 @@ def with_teams(snapshots: list[Snapshot], snap: Snap, board: Board) -> list[Snap
     return assign_teams(snapshots, snap.los_yd * board.yard_mm, sign)
 
 
-def goes_on(snap: Snap, at_stop: Snapshot, now: Snapshot, lined_up: Snap | None) -> bool:
+def goes_on(snap: Snap | None, at_stop: Snapshot, now: Snapshot, lined_up: Snap | None) -> bool:
     """The men stand where the board left them, but for pivots. A new formation at the same line comes near to that."""
-    is_elsewhere = lined_up and lined_up.clear and abs(lined_up.los_yd - snap.los_yd) > _SAME_LINE_YD
+    is_elsewhere = lined_up and lined_up.clear and (not snap or abs(lined_up.los_yd - snap.los_yd) > _SAME_LINE_YD)
     if is_elsewhere or not at_stop.players or not now.players:
         return False
     moves_mm = cdist(_places(now.players), _places(at_stop.players)).min(axis=1)

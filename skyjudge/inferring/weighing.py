@@ -1,6 +1,7 @@
 """Choosing the story that best explains the tracks and the next formation."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -52,7 +53,7 @@ class Evidence:
         stills = self._snapshots[stop : self._runs[runs].start]
         return self._snapshots[: stop + sum(still.time_s < stills[0].time_s + 0.3 for still in stills)]
 
-    def weigh(self, play: Play, told: Told) -> tuple[Account, float]:
+    def weigh(self, play: Play, told: Told, agrees: Callable[[Play], bool] = lambda _: True) -> tuple[Account, float]:
         """The best account that agrees with what a person has told, and how certain it is."""
         formation = last_still(self._snapshots[: self._runs[0].start]) or self._snapshots[0]
         lineup = Lineup(formation, play, self._profile)
@@ -60,7 +61,7 @@ class Evidence:
         pivoted = self._pivoted[0] if self._pivoted else set()
         counts = range(1, len(self._runs) + 1)
         every = (one for runs in counts for one in stories(lineup, runs, self.up_to(runs)[-1], pivoted))
-        possible = [one for one in every if _fits(one, told)]
+        possible = [one for one in every if _fits(one, told) and agrees(one.play)]
         if not possible and (told.carrier is not None or told.way or told.runs):
             raise SkyjudgeError("That man cannot have had the ball in that way, in the runs that were seen.")
         # With no next formation there is little to sift by.

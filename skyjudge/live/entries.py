@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from adjudicator.game.accounts import Coordinate, Point, StopIndex
+from adjudicator.game.accounts import Man as PlayerId
 from adjudicator.game.terms import Setup
 from adjudicator.play import Outcome
 from adjudicator.snapshot import Team
 from calibration.errors import SkyjudgeError
 
-PlayerId = Annotated[int, Field(ge=0, le=1_000_000)]
-Coordinate = Annotated[float, Field(ge=-20_000, le=20_000)]
-Point = tuple[Coordinate, Coordinate]
+Way = Literal["disputes", "no_referee", "referee"]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 
 
@@ -31,6 +32,17 @@ def blaming(field: str) -> Iterator[None]:
         yield
     except SkyjudgeError as error:
         raise BadField(field, str(error)) from error
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The game and the revision that were on the writer's screen. What is left out is not checked."""
+
+    game_id: int | None = None
+    seq: int | None = None
+
+
+UNCHECKED = Seen()
 
 
 class Entry(BaseModel):
@@ -56,6 +68,10 @@ class NewGame(Entry):
     rules: Name | None = Field(
         default=None, description="One of the set-up's `rules`. Left out: the rules that `serve` was given."
     )
+
+
+class ChooseWay(Entry):
+    way: Way
 
 
 class GoOn(Entry):
@@ -85,15 +101,15 @@ class TakeLine(Entry):
     marker: Tap | None = Field(
         default=None, description="The marker, or a man whose tip is the line. Left out: the center."
     )
+    offered: bool | None = Field(default=None, description="Takes or declines the formation's `offered_line_yd`.")
 
 
 class Correction(Entry):
     """Players go by their numbers in the play's tracks."""
 
     carrier: PlayerId | None = None
-    stop: Annotated[int, Field(ge=0, le=99)] | None = Field(
-        default=None, description="The stop at which `carrier` took over."
-    )
+    stop: StopIndex | None = Field(default=None, description="The stop at which `carrier` took over.")
+    outcome: Outcome | None = Field(default=None, description="What happened at that stop. Left out: as it was.")
     call: Literal["rb", "qb"] | None = None
     center: PlayerId | None = None
     quarterback: PlayerId | None = None
@@ -101,6 +117,16 @@ class Correction(Entry):
     turn_round: Annotated[
         list[PlayerId], Field(max_length=40, description="Men whose front was taken for the back.")
     ] = []
+
+
+class ClaimRun(Correction):
+    """With nothing said, the camera proposes who had the ball and what happened at each stop."""
+
+    last_carrier: PlayerId | None = Field(
+        default=None,
+        description="Who had the ball in this run. The play then starts from any run that this one carries on.",
+    )
+    aside: bool = Field(default=False, description="Only judge it: the game stays as it is.")
 
 
 class Outline(Entry):

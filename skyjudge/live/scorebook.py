@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 
 from adjudicator.game import words
-from adjudicator.game.actions import Action, Propose
-from adjudicator.game.log import Game, Origin
-from adjudicator.game.terms import Setup
+from adjudicator.game.actions import Action, Amend, Propose
+from adjudicator.game.context import require_two_names
+from adjudicator.game.log import Event, Game, Origin
+from adjudicator.game.outcomes import with_carrier_named
+from adjudicator.game.state import State
+from adjudicator.game.terms import Coach, Setup
 from adjudicator.profile import Profile
+from adjudicator.ruling import Judgement
+from calibration.errors import SkyjudgeError
 from skyjudge.formats.profiles import built_in_profiles, load_profile
-from skyjudge.live.entries import BadField
+from skyjudge.formats.rulings import judgement_from_json
+from skyjudge.live.camera.sources import SAMPLE_TABLE
+from skyjudge.live.entries import BadField, Seen
 from skyjudge.live.play.archive import Archive
 from skyjudge.live.publish.messages import EventMessage
-from skyjudge.store import Store
+from skyjudge.store import Conflict, Store
+from skyjudge.store.store import MOVED_ON
 
 
 class Scorebook:
@@ -39,37 +47,72 @@ class Scorebook:
         return self.profiles[name.lower()]
 
     def resume(self, table: str) -> None:
-        """Goes on with the table's latest game, or starts its first."""
-        game_id = self._store.latest_game(table)
+        """Goes on with the table's game, or starts its first."""
+        game_id = self._store.game_at(table)
         if game_id is None:
             self.start(Setup(table=table), self.profile)
         else:
             self.current = game_id, self._store.game(game_id)
 
     def start(self, setup: Setup, profile: Profile, request_id: str | None = None) -> None:
+        require_two_names(setup.home, setup.away)
         self._store.create_game(setup, profile, request_id=request_id)
         self.resume(setup.table)
 
-    def enter(self, action: Action, request_id: str | None = None, expected_seq: int | None = None) -> bool:
-        """False when that request had been entered already."""
-        origin: Origin = "camera" if isinstance(action, Propose) else "referee"
-        appended = self._store.append(
-            self.game_id, action, origin=origin, request_id=request_id, expected_seq=expected_seq
-        )
-        self.current = self.game_id, self._store.game(self.game_id)
-        return not appended.repeated
+    def reopen(self, game_id: int) -> None:
+        table = self.game.setup.table
+        if (self._store.game(game_id).setup.table == SAMPLE_TABLE) != (table == SAMPLE_TABLE):
+            raise SkyjudgeError("The sample's games are kept apart from a table's own.")
+        self._store.reopen(table, game_id)
+        self.resume(table)
+
+    def is_news(self, request_id: str | None, seen: Seen, action: Action | None = None) -> bool:
+        """False for a request that has been carried out. One that was made on another state of things is refused."""
+        earlier = self._store.event_of_request(request_id)
+        if earlier and action:
+            as_stored = [action, *(with_carrier_named(action, State(possession=coach)) for coach in Coach)]
+            if earlier.action not in as_stored and earlier.action.type != "amend":
+                raise Conflict(f"That request id was used for another action, event {earlier.seq}.")
+        if earlier or self._store.game_of_request(request_id):
+            return False
+        if seen.game_id not in (None, self.game_id):
+            raise Conflict("Another game has been put on this table, so that was not entered.")
+        if seen.seq not in (None, self.game.seq):
+            raise Conflict(MOVED_ON)
+        return True
+
+    def as_shown(self, action: Action) -> Action:
+        """With all that the game would take for granted written out, so that it is never derived again."""
+        if isinstance(action, Amend):
+            state = self.game.before(action.seq).state
+            return action.model_copy(update={"action": with_carrier_named(action.action, state)})
+        return with_carrier_named(action, self.game.state)
+
+    def enter(
+        self, action: Action, request_id: str | None = None, origin: Origin = "referee", ruling: dict | None = None
+    ) -> None:
+        appended = self._store.append(self.game_id, action, origin=origin, request_id=request_id, ruling=ruling)
+        self.current = self.game_id, appended.game
 
     def events(self, game_id: int, after_seq: int) -> Iterator[EventMessage]:
         game = self._store.game(game_id)
+        undone, amended = game.undone(), {event.seq: event.action for event, _ in game.in_force()}
         for event in game.events(after_seq):
-            action = event.action
             yield EventMessage(
                 game_id=game_id,
                 seq=event.seq,
                 event=event,
-                text=words.describe(action, game.setup),
-                judgement=self._archive.judgement(action.play_id) if isinstance(action, Propose) else None,
+                text=words.describe(amended.get(event.seq, event.action), game.setup),
+                judgement=self._judgement(game_id, event),
+                undone=event.seq in undone,
+                is_entry=event.is_entry,
             )
+
+    def _judgement(self, game_id: int, event: Event) -> Judgement | None:
+        if not isinstance(event.action, Propose):
+            return None
+        ruling = self._store.ruling(game_id, event.seq)
+        return judgement_from_json(ruling["judgement"]) if ruling else self._archive.judgement(event.action.play_id)
 
 
 def _choice_of_profiles(usual: Profile) -> dict[str, Profile]:

@@ -1,50 +1,80 @@
-"""A live table. It joins camera, desk and game under one lock."""
+"""A live table. Frames, requests and finished jobs all go through one queue, and one thread applies them."""
 
 import logging
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Protocol, Self, TypeVar
 
 from pydantic import ValidationError
 
-from adjudicator.game.actions import Action
-from adjudicator.game.terms import Setup
+from adjudicator.game import actions
+from adjudicator.game.log import Game, Origin
+from adjudicator.game.proposals import play_for
+from adjudicator.game.terms import SNAPS, Phase, Setup, Step
 from adjudicator.game.view import view as game_view
 from adjudicator.profile import Profile
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
-from skyjudge.demo.clips import SAMPLE_FOLDER
-from skyjudge.live import decisions
-from skyjudge.live.camera.setup import Calibrate
-from skyjudge.live.camera.sources import SAMPLE, Source, require_camera
+from skyjudge.live.camera.setup import Calibrate, FieldSetup
+from skyjudge.live.camera.sources import NO_CAMERA, SAMPLE, SAMPLE_TABLE, Source, require_camera
 from skyjudge.live.camera.table_camera import TableCamera
 from skyjudge.live.camera.tracking_thread import Fix, Sight, TrackingThread
 from skyjudge.live.camera.views import Fault
-from skyjudge.live.desk import Desk
-from skyjudge.live.entries import Correction, EnterStop, NewGame, StartPlay, TakeLine, blaming
-from skyjudge.live.noticeboard import Noticeboard
+from skyjudge.live.entries import (
+    UNCHECKED,
+    BadField,
+    ClaimRun,
+    Correction,
+    EnterStop,
+    NewGame,
+    Seen,
+    StartPlay,
+    TakeLine,
+    Way,
+    blaming,
+)
+from skyjudge.live.play import claims
 from skyjudge.live.play.archive import Archive
 from skyjudge.live.play.exports import Exports
+from skyjudge.live.play.runner import PlayRunner
+from skyjudge.live.play.runs import KEPT_S
+from skyjudge.live.play.step import SightChanged
+from skyjudge.live.play.taps import Pointer
 from skyjudge.live.publish.bulletin import Bulletin
-from skyjudge.live.publish.messages import picture_message
+from skyjudge.live.publish.plays import play_views, step_seen
 from skyjudge.live.publish.presenting import marker_guide
-from skyjudge.live.publish.views import TableView
+from skyjudge.live.publish.views import PlayView, SampleView, TableView
 from skyjudge.live.scorebook import Scorebook
-from skyjudge.live.tour import Tour
-from skyjudge.live.watchdog import Watchdog
-from skyjudge.store import Store
+from skyjudge.store import PlayFile, Store
+from vision.video.live import State
 
 log = logging.getLogger(__name__)
 
-_BEHIND_FRAMES = 10
+T = TypeVar("T")
+
+_ROUND_S, _HEARTBEAT_S = 0.2, 1.0
+_ANSWER_WITHIN_S = 20.0
+_RUNS_SHOWN = 8
+_CAMERA_GONE = (State.LOST, State.FROZEN, State.ENDED)
+
+
+class Guide(Protocol):
+    """The sample game: a client that brings its own camera."""
+
+    @property
+    def is_held(self) -> bool: ...
+    def begin(self) -> None: ...
+    def go_on(self, number: int | None) -> None: ...
+    def view(self, play: PlayView | None) -> SampleView: ...
 
 
 class Table:
-    """`source` is what `skyjudge serve` takes, or a source that the caller has made."""
+    """`source` is what `skyjudge serve` takes, or a source that the caller has made. Any thread may use a table."""
 
     def __init__(
         self,
@@ -53,182 +83,334 @@ class Table:
         profile: Profile,
         source: str | Source | None = None,
         lens: LensProfile | None = None,
+        open_sample: Callable[["Table", Path | None], Guide] | None = None,
     ) -> None:
         try:
             self.name = Setup(table=name).table
         except ValidationError:
             raise SkyjudgeError("A table's name is one line of 1 to 60 characters.") from None
-        self.bulletin = Bulletin()
+        self.bulletin = Bulletin(self.view)
         self.archive = Archive(store)
         self.exports = Exports(self.archive)
         self.book = Scorebook(store, self.archive, profile)
-        self.camera = TableCamera(store, self.name, lens, self._see)
-        self._lock = threading.RLock()
-        self._board = Noticeboard(self.bulletin, self.view)
-        self.desk = Desk(self.camera, self.book, self.archive, self._board, self._lock)
-        self._tour: Tour | None = None
-        self._first_source = source or self.camera.saved.source or SAMPLE
-        self._watchdog = Watchdog(self.camera, self.desk, self._board, self._lock)
+        self.camera = TableCamera(store, self.name, lens, self._on_sight)
+        self.plays = PlayRunner(self.camera, self.book, self.archive, self.bulletin, self.call)
+        self.guide: Guide | None = None
+        self._open_sample = open_sample
+        self._first_source = source or self.camera.saved.source or (SAMPLE if open_sample else NO_CAMERA)
+        self._way: Any = store.way(self.name)
+        self._step: tuple[Step | None, float] = None, 0.0
+        self._queue = ThreadPoolExecutor(1, "table")
+        self._thread_id = self._queue.submit(threading.get_ident).result()
+        self._closed = threading.Event()
+        self._watchdog = threading.Thread(target=self._keep_watch, name="watchdog", daemon=True)
 
     def __enter__(self) -> Self:
-        with self._changing():
-            self._watch(self._open(self._first_source))
-            self._board.notice("play", self.archive.cut_short(self.book.game_id))
+        self.call(lambda: self._watch(self._open(self._first_source)))
         self._watchdog.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._watchdog.stop()
-        with self._lock:
-            pending = self.desk.pending
-            self.desk.drop()
-            watcher, self.camera.watcher = self.camera.watcher, None
+        self._closed.set()
+        self._watchdog.join()
+        watcher = self.camera.watcher
+        self.call(self.plays.lose_sight, "skyjudge was stopped during the run")
         if watcher:
             watcher.close(wait=True)
-        if pending:  # A thread that is still inside the network when Python exits takes the process down with it.
-            pending.measuring.thread.join(1)
-        self.desk.close()
+        self.plays.close()
+        self._queue.shutdown()
+
+    def call(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Runs it on the table's thread, after all that was asked before."""
+        if threading.get_ident() == self._thread_id:
+            return work(*arguments)
+        return self._queue.submit(work, *arguments).result()
 
     def view(self) -> TableView:
-        with self._lock:
-            game_id, game = self.book.current
-            seen, fix = game_view(game, time.time()), self.camera.fix
-            return TableView(
-                table=self.name,
-                game_id=game_id,
-                game=seen,
-                camera=self.camera.camera_view(),
-                calibration=self.camera.calibration_view(),
-                faults=self._faults(),
-                neutral_zone_yd=game.profile.formation.neutral_zone_yd,
-                formation=None if self.camera.faults() else self.desk.lineup.formation,
-                play=self.desk.view(),
-                last_play_id=max(self.archive.store.play_ids(game_id), default=None),
-                guide=marker_guide(seen.next_state or seen.state, fix.calibration.board) if fix else None,
-                sample=self._tour.view() if self._tour else None,
-            )
+        return self.call(self._view)
 
-    def act(self, action: Action, request_id: str | None = None, expected_seq: int | None = None) -> None:
-        with self._changing():
-            decisions.act(self.desk, self.book, action, request_id, expected_seq)
+    def act(
+        self, action: actions.Action, request_id: str | None = None, seen: Seen = UNCHECKED, origin: Origin = "referee"
+    ) -> None:
+        if isinstance(action, actions.OfRuns):
+            raise BadField("type", "Only the table enters that. Enter the outcome itself, or claim the run.")
+        self._write(request_id, seen, lambda: self.plays.enter(self.book.as_shown(action), request_id, origin), action)
 
-    def start_game(self, entry: NewGame, request_id: str | None = None) -> None:
+    def start_game(self, entry: NewGame, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
         profile = self.book.profile_named(entry.rules) if entry.rules else self.book.profile
-        with self._changing():
+
+        def start() -> None:
             self.book.start(entry.setup.model_copy(update={"table": self.book.game.setup.table}), profile, request_id)
-            self.desk.drop()
-            if self._tour:
-                self._tour.begin(self.camera, self.book, self.desk)
+            self._game_changed()
 
-    def start_play(self, entry: StartPlay) -> None:
-        with self._changing():
-            self.desk.start(entry)
-            if self._tour:
-                self._tour.carrier_tapped()
+        self._write(request_id, seen, start)
 
-    def enter_stop(self, entry: EnterStop) -> None:
-        with self._changing():
-            self.desk.enter_stop(entry)
-            if self._tour:
-                self._tour.stop_entered()
+    def reopen_game(self, game_id: int, seen: Seen = UNCHECKED) -> None:
+        def reopen() -> None:
+            self.book.reopen(game_id)
+            self._game_changed()
 
-    def take_line(self, entry: TakeLine, request_id: str | None = None) -> None:
-        with self._changing():
-            self.act(decisions.line_from(entry, self.desk, self.book), request_id)
+        self._write(None, seen, reopen)
 
-    def correct(self, play_id: int, correction: Correction) -> None:
-        with self._changing():
-            decisions.correct(self.desk, self.book, self.archive, play_id, correction)
+    def choose_way(self, way: Way) -> None:
+        def choose() -> None:
+            self.archive.store.save_way(self.name, way)
+            self._way = way
+            self._open_plays()
+
+        self.call(choose)
+
+    def start_play(self, entry: StartPlay, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        def tap() -> None:
+            self.plays.enter(claims.tap_carrier(entry, self._pointer(), self.plays, self.book.game), request_id)
+
+        self._write(request_id, seen, tap)
+
+    def enter_stop(self, entry: EnterStop, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        self.plays.wait_for_jobs(_ANSWER_WITHIN_S)
+        self._write(
+            request_id, seen, lambda: self.plays.enter(claims.tap_stop(entry, self._pointer(), self.plays), request_id)
+        )
+
+    def take_line(self, entry: TakeLine, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        def take() -> None:
+            state, formation = self.book.game.state, self.plays.formation
+            if state.phase not in SNAPS | {Phase.PUNT, Phase.FIELD_GOAL, Phase.TOSS}:
+                raise SkyjudgeError("This play has no line of scrimmage to take.")
+            if entry.offered is None:
+                calibration = self._pointer().calibration
+                standing = formation.standing(play_for(state, calibration.board))
+                los_yd: float | None = Pointer(standing, calibration).line_yd(entry.marker, state.direction.sign)
+            elif formation.view is None or (los_yd := formation.view.offered_line_yd) is None:
+                raise SkyjudgeError("No other line is on offer now.")
+            self.plays.line_answered = self.book.game_id, len(self.book.game.plays())
+            if entry.offered is False:
+                self.plays.check_formation()
+            else:
+                self.plays.enter(actions.Correct(los_yd=los_yd), request_id)
+
+        self._write(request_id, seen, take)
+
+    def correct(self, play_id: int, entry: Correction, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        self._say(lambda game: claims.correct(play_id, entry, self.archive, game), request_id, seen)
+        self.archive.store.mark_disputed(play_id)
+
+    def claim_run(self, run_id: int, entry: ClaimRun, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        entry = entry.model_copy(update={"aside": entry.aside or self.plays.state.way == "disputes"})
+        self._say(lambda game: claims.claim(run_id, entry, self.archive, game), request_id, seen)
+
+    def join_run(self, run_id: int, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        aside = self.plays.state.way == "disputes"
+        self._say(lambda game: claims.join(run_id, self.archive, game, aside), request_id, seen)
+
+    def release_run(self, run_id: int, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
+        self._say(lambda game: claims.release(run_id, self.archive, game), request_id, seen)
 
     def keep_replay(self) -> int:
-        with self._changing():
-            return decisions.keep_replay(self.camera, self.book, self.archive)
+        store, now_s = self.archive.store, self.camera.newest().frame.time_s
+        play_id = store.new_play(self.book.game_id)
+        self.camera.record(store.play_path(play_id, PlayFile.VIDEO), now_s - KEPT_S).stop()
+        if fix := self.camera.fix:
+            store.write_json(play_id, PlayFile.CALIBRATION, fix.calibration.to_json())
+        store.prune()
+        return play_id
 
-    def go_on(self, clip: int | None) -> None:
-        with self._changing():
-            if self._tour is None:
-                raise SkyjudgeError("This table is not showing the sample game.")
-            self._tour.go_on(clip)
+    def go_on(self, clip: int | None, seen: Seen = UNCHECKED) -> None:
+        guide = self.guide
+        if guide is None:
+            raise SkyjudgeError("This table is not showing the sample game.")
+        self._write(None, seen, lambda: guide.go_on(clip))
+
+    def show_sample(self, source: Source, setup: FieldSetup, fix: Fix | None) -> None:
+        self.call(self._lose_sight, "the sample went on to another play")
+        self.call(self.camera.watch, source, setup, fix)
 
     def choose_source(self, source: str) -> None:
-        with self._changing():
-            self._require_no_play()
+        def choose() -> None:
+            self._require_no_run()
             with blaming("source"):
-                opened = self._open(require_camera(source))
-            self.camera.save(source=source)
+                named = require_camera(source)
+                opened = self._open(named)
+            self.camera.save(source=named)
             self._watch(opened)
+
+        self.call(choose)
 
     def calibrate(self, entry: Calibrate) -> None:
         """The search takes a second or so, which the table does not wait for."""
         watcher, mount = self.camera.watcher, self.camera.mount.changed_by(entry)
-        self._require_no_play()
+        self._require_no_run()
         picture = self.camera.picture()
         fix = Fix(mount.calibrate(picture), picture)
-        with self._changing():
-            self._require_no_play()
+
+        def adopt() -> None:
+            self._require_no_run()
             if watcher is not self.camera.watcher:
                 raise SkyjudgeError("The camera was changed meanwhile. Try again.")
-            if self._tour:
-                self._tour.rewind(mount, fix)
-            else:
+            if not self.guide:
                 self.camera.save(mount=mount, corners_on=self.camera.label)
-                self.camera.adopt(mount, fix)
+            self.camera.adopt(mount, fix)
+            self.bulletin.changed()
 
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        with self._lock:
-            yield
-            self._board.changed()
+        self.call(adopt)
 
-    def _require_no_play(self) -> None:
-        if self.desk.pending:
-            raise SkyjudgeError("A play is in progress. Finish or void it first.")
+    def _write(
+        self, request_id: str | None, seen: Seen, work: Callable[[], object], action: actions.Action | None = None
+    ) -> None:
+        """The answer waits for any ruling that the write calls for."""
 
-    def _open(self, source: str | Source) -> Source | Tour | None:
+        def write() -> bool:
+            jobs = self.plays.jobs
+            if self.book.is_news(request_id, seen, action):
+                work()
+                self.bulletin.changed()
+            return self.plays.jobs > jobs
+
+        if self.call(write) and threading.get_ident() != self._thread_id:
+            self.plays.wait_for_jobs(_ANSWER_WITHIN_S)
+
+    def _say(self, saying: Callable[[Game], claims.Said], request_id: str | None, seen: Seen) -> None:
+        """Reading a run's tracks would hold the table up, so it is done first, and refused if the game has moved."""
+        self.plays.wait_for_jobs(_ANSWER_WITHIN_S)
+        game_id, game = self.call(lambda: self.book.current)
+        if self.call(self.book.is_news, request_id, seen):
+            said = saying(game)
+            checked = Seen(game_id, game.seq)
+            self._write(request_id, checked, lambda: self.plays.enter(said.action, request_id, ruling=said.ruling))
+
+    def _pointer(self) -> Pointer:
+        if faults := self.camera.faults():
+            raise SkyjudgeError(f"Calls have to wait. {faults[0].text}")
+        formation = self.plays.formation
+        if not formation.recent:
+            raise SkyjudgeError("Calls have to wait. The camera has not found the men yet.")
+        return Pointer(formation.with_teams(formation.recent[-1]), self.camera.calibration)
+
+    def _require_no_run(self) -> None:
+        if self.plays.take:
+            raise SkyjudgeError("The board is running. Switch it off first.")
+
+    def _open(self, source: str | Source) -> Source | Callable[[], Guide] | None:
+        """Checks the source without starting it, so that a bad one changes nothing."""
         if not isinstance(source, str):
             return source
-        if source == SAMPLE:
-            return Tour(SAMPLE_FOLDER)
-        if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on an address that is too long for a file's name)
-            return Tour(Path(source))
-        return self.camera.open(source)
+        # Path.is_dir raises on an address that is too long for a file's name.
+        if source != SAMPLE and not os.path.isdir(source):  # noqa: PTH112
+            return self.camera.open(source)
+        if self._open_sample is None:
+            raise SkyjudgeError("This table has no sample game.")
+        guide = self._open_sample(self, None if source == SAMPLE else Path(source))
+        return lambda: guide
 
-    def _watch(self, opened: Source | Tour | None) -> None:
-        self._tour = opened if isinstance(opened, Tour) else None
-        if isinstance(opened, Tour):
-            opened.begin(self.camera, self.book, self.desk)
-        else:
-            self.book.resume(self.name)
+    def _watch(self, opened: Source | Callable[[], Guide] | None) -> None:
+        self.guide = opened() if callable(opened) else None
+        self.book.resume(SAMPLE_TABLE if self.guide else self.name)
+        self._open_plays()
+        self._lose_sight("another camera was chosen")
+        self.camera.open_memory(is_kept=self.guide is None)
+        self.bulletin.notice("play", " ".join(self.camera.memory.notes))
+        if self.guide:
+            self.guide.begin()
+        elif not callable(opened):
             self.camera.watch_as_saved(opened)
             if self.camera.mount.corners_px:
-                self._board.notice("calibration", "The corners are those dragged last time. Check the lines in set-up.")
+                self.bulletin.notice("calibration", "The corners are those dragged last time. Check them in set-up.")
 
-    def _faults(self) -> list[Fault]:
-        faults = dict(self._board.notices)
-        problem = self.desk.pending.recording.problem if self.desk.pending else None
-        if problem or not self.archive.store.room_to_record():
+    def _open_plays(self) -> None:
+        self.plays.open("referee" if self.guide else self._way or "referee")
+
+    def _game_changed(self) -> None:
+        self._open_plays()
+        if self.guide:
+            self.guide.begin()
+
+    def _lose_sight(self, reason: str) -> None:
+        self.plays.lose_sight(reason)
+        self.plays.apply(SightChanged(None))
+
+    def _view(self) -> TableView:
+        (game_id, game), now_s, fix, plays = self.book.current, time.time(), self.camera.fix, self.plays
+        play, next_play = play_views(plays, self.archive, game)
+        step = step_seen(next_play or play, plays, game)
+        self._step = self._step if step is self._step[0] else (step, now_s)
+        is_timed = plays.state.way == "no_referee"
+        seen = game_view(
+            game, now_s, (step, self._step[1] if is_timed else None) if step and (is_timed or play) else None
+        )
+        camera_faults = self.camera.faults()
+        return TableView(
+            table=self.name,
+            game_id=game_id,
+            game=seen,
+            camera=self.camera.camera_view(),
+            calibration=self.camera.calibration_view(),
+            faults=[*camera_faults, *self._other_faults()],
+            neutral_zone_yd=game.profile.formation.neutral_zone_yd,
+            formation=None if camera_faults else plays.formation.view,
+            play=play,
+            last_play_id=max(self.archive.play_ids(game_id), default=None),
+            guide=marker_guide(seen.next_state or seen.state, fix.calibration.board) if fix else None,
+            sample=self.guide.view(play) if self.guide else None,
+            way=self._way,
+            runs=[self.archive.run_view(run) for run in plays.state.seen[: -_RUNS_SHOWN - 1 : -1]],
+            next_play=next_play,
+            lined_up_yd=plays.state.lined_up.los_yd if plays.state.lined_up else None,
+        )
+
+    def _other_faults(self) -> list[Fault]:
+        faults, store = dict(self.bulletin.notices), self.archive.store
+        problem = store.problem() or (self.plays.take.problem if self.plays.take else None)
+        if problem or not store.room_to_record():
             text = problem or "The disk is nearly full, and recording will stop. Refereeing goes on."
             faults["disk"] = Fault(kind="disk", text=text, calls_wait=False)
-        return [*self.camera.faults(), *faults.values()]
+        return list(faults.values())
+
+    def _on_sight(self, watcher: TrackingThread, sight: Sight) -> None:
+        with suppress(RuntimeError):  # The table has closed.
+            self.call(self._see, watcher, sight)
 
     def _see(self, watcher: TrackingThread, sight: Sight) -> None:
-        with self._lock:
-            if watcher is not self.camera.watcher:
-                return
-            before, self.camera.sight = self.camera.sight, sight
-            shown = sight
+        if watcher is not self.camera.watcher or self._closed.is_set():
+            return
+        before, self.camera.sight = self.camera.sight, sight
+        shown = sight
+        try:
+            shown = self.plays.see(sight)
+            if (self.guide and self.guide.is_held) or before is None or before.standing != sight.standing:
+                self.plays.check_formation()
+                self.bulletin.changed()
+        except Exception as error:  # The picture matters more than any one check of it.
+            if "worker" not in self.bulletin.notices:
+                log.exception("Checking a frame failed.")
+                self.bulletin.notice("worker", f"A check of the live picture failed ({type(error).__name__}).")
+        self.bulletin.show(shown)
+        if sight.drift == "refitted" and sight.fix:
+            self.camera.follow_bump(sight.fix.calibration)
+            self.bulletin.notice("bump", sight.drift_message)
+
+    def _keep_watch(self) -> None:
+        """Notices what sends no word of its own, and gives clients their heartbeat."""
+        faults: list[Fault] = []
+        beat_s = 0.0
+        while not self._closed.wait(_ROUND_S):
             try:
-                shown = self.desk.see(sight)
-            except Exception as error:  # The picture matters more than any one check of it.
-                if "worker" not in self._board.notices:
-                    log.exception("Checking a frame failed.")
-                    self._board.notice("worker", f"A check of the live picture failed ({type(error).__name__}).")
-            self.bulletin.post_picture(lambda: picture_message(shown))
-            pending = self.desk.pending
-            watcher.is_sparing = bool(pending and sight.frame.index - pending.measuring.frame > _BEHIND_FRAMES)
-            if sight.drift == "refitted" and sight.fix:
-                self.camera.follow_bump(sight.fix.calibration)
-                self._board.notice("bump", sight.drift_message)
-            if (self._tour and self._tour.has_arrived()) or before is None or before.standing != sight.standing:
-                self.desk.check_formation()
-                self._board.changed()
+                self.call(self._make_round)
+                before, faults = faults, self.camera.faults()
+                if faults != before or time.monotonic() - beat_s >= _HEARTBEAT_S:
+                    beat_s = time.monotonic()
+                    self.bulletin.changed()
+            except Exception:  # Nothing watches the watchdog.
+                log.exception("The watchdog's round failed.")
+
+    def _make_round(self) -> None:
+        self.bulletin.show(None)
+        watcher = self.camera.watcher
+        if watcher and watcher.revive():
+            self.bulletin.notice("worker", "Tracking stopped by itself, and was started again.")
+        if (
+            watcher
+            and watcher.is_waiting
+            and watcher.source.status.state in _CAMERA_GONE
+            and self.plays.state.numbering
+        ):
+            self._lose_sight("the camera was lost")

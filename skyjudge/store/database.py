@@ -12,7 +12,7 @@ from calibration.errors import SkyjudgeError
 from skyjudge.disk import DiskFull
 from skyjudge.store.errors import Damaged, FolderInUse
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DATABASE_NAME = "games.sqlite"
 LOCK_NAME = "writer.lock"
 RESERVE_NAME = "reserve.bin"
@@ -20,8 +20,7 @@ _RESERVE_BYTES = 4 * 2**20
 """Given up when the disk is full, so that the log has room for the rest of the day."""
 _BUSY_TIMEOUT_S = 30
 
-_SCHEMA = f"""
-BEGIN;
+_FORMAT_1 = """
 CREATE TABLE games (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     table_name TEXT NOT NULL,
@@ -45,9 +44,13 @@ CREATE TABLE plays (
     disputed INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE tables (name TEXT PRIMARY KEY, settings TEXT NOT NULL);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
 """
+_ADDED_IN_2 = """
+CREATE TABLE runs (id INTEGER PRIMARY KEY, facts TEXT NOT NULL, pruned INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE rulings (game_id INTEGER NOT NULL, seq INTEGER NOT NULL, ruling TEXT NOT NULL, PRIMARY KEY (game_id, seq));
+CREATE TABLE uses (table_name TEXT PRIMARY KEY, way TEXT, reopened_game INTEGER);
+"""
+_MIGRATIONS = [_FORMAT_1, f"{_ADDED_IN_2} CREATE INDEX events_by_request ON events (request_id);"]
 
 T = TypeVar("T")
 
@@ -158,15 +161,17 @@ class Database:
         if version == 0 and (self._read_only or self.rows("SELECT name FROM sqlite_master")):
             raise SkyjudgeError(f"{self.path} is not a skyjudge database.")
         if self._read_only:
+            if version == 1:  # A reader may not migrate it, so empty tables stand in for the new ones.
+                self._connection.executescript(_ADDED_IN_2.replace("CREATE", "CREATE TEMP"))
             return
         # A rollback journal, because SQLite before 3.51.3 has a race between connections to a write-ahead log.
         # Truncating it is synced under FULL, and deleting it, the default, is not.
         self._connection.executescript(
             "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON"
         )
-        if version == 0:
-            self._connection.executescript(_SCHEMA)
-        self._connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # A write: a read-only file is told now.
+        # Setting the version is a write even when it stays the same, so a read-only file is told now.
+        migrations = "".join(_MIGRATIONS[version:])
+        self._connection.executescript(f"BEGIN; {migrations} PRAGMA user_version = {FORMAT_VERSION}; COMMIT")
         with suppress(OSError):  # On a full disk the game goes on with whatever part of the reserve fits.
             if not self._reserve.exists() or self._reserve.stat().st_size < _RESERVE_BYTES:
                 self._reserve.write_bytes(bytes(_RESERVE_BYTES))

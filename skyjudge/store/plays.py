@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sqlite3
 from contextlib import AbstractContextManager, suppress
 from enum import StrEnum
 from pathlib import Path
@@ -37,19 +38,44 @@ class PlayFolders:
             for left_by_a_kill in folder.glob(f"plays/*/*{UNFINISHED_PREFIX}*"):
                 left_by_a_kill.unlink()
 
-    def new_play(self, game_id: int) -> int:
+    def new_play(self, game_id: int, run: str | None = None) -> int:
+        """`run` holds the facts of a run of the board, which is a play only once a game's log says so."""
         if not self._database.rows("SELECT 1 FROM games WHERE id = ?", as_id(game_id)):
             raise NotFound(f"There is no game {game_id}.")
+
+        def statements(sql: sqlite3.Connection) -> None:
+            sql.execute("INSERT INTO plays (id, game_id) VALUES (?, ?)", (play_id, game_id))
+            if run is not None:
+                sql.execute("INSERT INTO runs (id, facts) VALUES (?, ?)", (play_id, run))
+
         with self._database.lock:
             play_id = self._unused_play_id()
-            self._database.change("INSERT INTO plays (id, game_id) VALUES (?, ?)", play_id, game_id)
+            self._database.write(statements)
         with suppress(DiskFull), full_disk_named(self.folder):  # A play can be refereed with nothing kept of it.
             self._folder_of(play_id).mkdir(parents=True, exist_ok=True)
         return play_id
 
-    def play_ids(self, game_id: int) -> list[int]:
-        rows = self._database.rows("SELECT id FROM plays WHERE game_id = ? ORDER BY id", as_id(game_id))
-        return [play_id for (play_id,) in rows]
+    def play_ids(self, game_id: int, with_runs: bool = True) -> list[int]:
+        query = "SELECT id FROM plays WHERE game_id = ? AND (? OR id NOT IN (SELECT id FROM runs)) ORDER BY id"
+        return [play_id for (play_id,) in self._database.rows(query, as_id(game_id), with_runs)]
+
+    def save_run(self, run_id: int, facts: str) -> None:
+        self._database.change("UPDATE runs SET facts = ? WHERE id = ?", facts, run_id)
+
+    def run(self, run_id: int) -> str | None:
+        """None for what is not one run: the last seconds that somebody kept, or a play of format 1."""
+        rows = self._database.rows("SELECT facts FROM runs WHERE id = ?", as_id(run_id))
+        return rows[0][0] if rows else None
+
+    def runs(self, table: str | None, limit: int, before: int | None = None) -> list[tuple[int, str]]:
+        """The newest first, less those that were pruned."""
+        return self._database.rows(
+            "SELECT runs.id, facts FROM runs JOIN plays USING (id) JOIN games ON games.id = game_id "
+            "WHERE NOT pruned AND table_name = coalesce(?, table_name) AND runs.id < ? ORDER BY runs.id DESC LIMIT ?",
+            table,
+            before or 2**62,
+            limit,
+        )
 
     def game_of_play(self, play_id: int) -> int:
         for (game_id,) in self._database.rows("SELECT game_id FROM plays WHERE id = ?", as_id(play_id)):
@@ -101,22 +127,30 @@ class PlayFolders:
         return not self.problem() and shutil.disk_usage(self.folder).free >= RECORDING_FLOOR_BYTES
 
     def prune(self) -> list[int]:
-        """Deletes videos, oldest first and disputed last, until the rest fit the budget and there is room to record.
+        """Deletes until the rest fits the budget and there is room to record. Returns the plays that lost their video.
 
-        Tracks and rulings stay, so a pruned play can still be judged again. Returns the plays that lost their video.
+        Unclaimed runs go first, and whole. Then plays lose their videos, the oldest first and the disputed last. Their
+        tracks and rulings stay, so they can still be judged again.
         """
         if self.problem():
             return []
-        plays = self._database.rows("SELECT disputed, id FROM plays ORDER BY id")
-        sizes = {play_id: self._video_sizes(play_id) for _, play_id in plays}
-        over_budget = sum(sum(videos.values()) for videos in sizes.values()) - self.budget_bytes
+        kept = "SELECT disputed, id FROM plays WHERE id NOT IN (SELECT id FROM runs WHERE pruned) ORDER BY id"
+        plays, unclaimed = self._database.rows(kept), self._unclaimed_runs()
+        sizes = {one: self._sizes(one, "*" if one in unclaimed else "[!.]*.mp4") for _, one in plays}
+        over_budget = sum(sum(files.values()) for files in sizes.values()) - self.budget_bytes
         to_free = max(over_budget, 2 * RECORDING_FLOOR_BYTES - shutil.disk_usage(self.folder).free)
         pruned = []
-        for _, play_id in sorted(plays[:-_NEWEST_KEPT]):
+        for _, play_id in sorted(plays[:-_NEWEST_KEPT], key=lambda play: (play[1] not in unclaimed, play)):
             if to_free > 0 and (freed := _delete(sizes[play_id])):
                 to_free -= freed
                 pruned.append(play_id)
+                if play_id in unclaimed:
+                    self._database.change("UPDATE runs SET pruned = 1 WHERE id = ?", play_id)
         return pruned
+
+    def _unclaimed_runs(self) -> set[int]:
+        """Only the games' logs can tell."""
+        raise NotImplementedError
 
     def _unused_play_id(self) -> int:
         """An older copy of the database, put back by hand, does not know of the later plays' folders."""
@@ -127,11 +161,11 @@ class PlayFolders:
             play_id += 1
         return int(play_id)
 
-    def _video_sizes(self, play_id: int) -> dict[Path, int]:
+    def _sizes(self, play_id: int, pattern: str) -> dict[Path, int]:
         sizes = {}
-        for video in self._folder_of(play_id).glob("[!.]*.mp4"):
+        for file in self._folder_of(play_id).glob(pattern):
             with suppress(FileNotFoundError):
-                sizes[video] = video.stat().st_size
+                sizes[file] = file.stat().st_size
         return sizes
 
     def _folder_of(self, play_id: int) -> Path:

@@ -56,7 +56,7 @@ def test_a_new_game_takes_another_leagues_rules_and_its_own_length(page, server)
     expect(screen.dialog.get_by_label("Rules", exact=True)).to_have_value("beltsville")
 
 
-def test_a_correction_sends_only_what_changed_and_a_refusal_keeps_the_form(page, server):
+def test_a_correction_keeps_the_exact_spot_and_a_refusal_keeps_the_form(page, server):
     server.act("start_at", los_yd=41.337)
     screen = Screen(page, server)
     page.expected_errors.append("/api/actions")
@@ -71,6 +71,58 @@ def test_a_correction_sends_only_what_changed_and_a_refusal_keeps_the_form(page,
     assert server.table()["game"]["state"]["los_yd"] == 41.337
     screen.press("Menu", "Log", "Undo event 2")
     expect(screen.situation).to_have_text("Ball on the 41.3, 1st and 10")
+    expect(screen.dialog.get_by_role("listitem").nth(1)).to_contain_text("Undone")
+
+
+def test_the_correction_form_enters_what_it_shows(page, server):
+    server.act("start_at", los_yd=20)
+    server.act("ball_down", spot_yd=24)
+    screen = Screen(page, server)
+    screen.press("Correct")
+    screen.dialog.get_by_label("Yard line").fill("0")
+    screen.press("Correct")
+    expect(screen.dialog.get_by_role("alert")).to_contain_text("between the goal lines")
+    screen.submit("Correct", Yard_line=27)
+    expect(screen.situation).to_have_text("Ball on the 27, 2nd and 6")
+    screen.press("Correct")
+    screen.submit("Correct", Possession="Away")
+    state = server.table()["game"]["state"]
+    assert [state[key] for key in ("possession", "direction", "down", "to_go_yd")] == ["away", "right", 2, 6]
+
+
+def test_an_earlier_entry_is_changed_only_after_its_effect_has_been_shown(page, server):
+    server.act("coin_toss", winner="home", loser_defends="right")
+    server.act("ball_down", spot_yd=20)
+    server.act("ball_down", spot_yd=30, how="interception")
+    server.act("ball_down", spot_yd=26)
+    screen = Screen(page, server)
+    screen.press("Menu", "Log", "Undo event 3")
+    expect(screen.dialog).to_contain_text("Ball on the 26, 2nd and 6")
+    screen.press("Replace it instead", "Interception")
+    screen.dialog.get_by_label("Yard line").fill("34")
+    screen.press("Enter", "Replace it")
+    expect(screen.situation).to_have_text("Ball on the 26, 2nd and 2")
+
+    expect(screen.dialog).to_have_attribute("aria-label", "Log")
+    screen.press("Close", "Menu", "Change the toss", "Away wins the toss, Home defends the right end", "Replace it")
+    expect(screen.dialog).to_have_attribute("aria-label", "Log")
+    assert server.table()["game"]["state"]["possession"] == "home"
+    screen.press("Close", "Penalty", "A penalty of your own")
+    screen.submit("Enter", Yards=3, Reason="Slow play")
+    expect(screen.situation).to_have_text("Ball on the 29, 2nd and 5")
+
+
+def test_a_game_under_way_is_left_only_after_a_warning_and_can_be_reopened(page, server):
+    server.act("start_at", los_yd=20)
+    screen = Screen(page, server)
+    screen.press("Menu", "Rename the coaches")
+    screen.submit("Rename", Home_coach="Coach A")
+    screen.press("Menu", "New game")
+    expect(screen.dialog).to_contain_text("A game is under way: Coach A 0, Away 0")
+    screen.submit("Leave it, and start a new game", Home_coach="Coach B")
+    screen.press("Menu", "Games")
+    screen.dialog.get_by_role("button", name="Coach A 0").click()
+    expect(screen.situation).to_have_text("Ball on the 20, 1st and 10")
 
 
 def test_a_clock_that_runs_out_proposes_the_books_outcome(page, server):
@@ -120,7 +172,18 @@ def test_spectators_follow_the_game_and_are_offered_nothing_to_change(page, serv
         page.keyboard.press(key)
     screen.press("Menu")
     offered = {button.get_attribute("aria-label") for button in page.get_by_role("button").all()}
-    assert offered <= {"Menu", "Close", "Plays", "Log", "Keys and marks", "Zoom in", "Zoom out", "Whole field"}
+    assert offered <= {
+        "Menu",
+        "Close",
+        "Plays",
+        "Log",
+        "Runs",
+        "Games",
+        "Keys and marks",
+        "Zoom in",
+        "Zoom out",
+        "Whole field",
+    }
     assert server.table()["game"]["seq"] == 1
 
     for path, score in (("/scoreboard", 7), ("/overlay", 14)):

@@ -69,10 +69,9 @@ def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_und
     screen.press("Replay")
     check_a_correction(page, screen)
     screen.press("Live")
-    expect(screen.prompt).to_contain_text("The referee decides")
-    expect(screen.prompt.get_by_role("button", name="Enter result")).to_be_visible()
-    screen.press("Void")
-    expect(screen.prompt).not_to_contain_text("The referee decides")
+    expect(screen.prompt).to_contain_text("the play is live")
+    screen.press("Void the play")
+    expect(screen.prompt).not_to_contain_text("the play is live")
     assert state_of(screen)["los_yd"] == 35
 
 

@@ -49,7 +49,7 @@ def test_a_pitch_is_changed_to_a_stick_pass_with_an_interceptor_and_a_marked_bal
     screen.tap(throw.interceptor.px)
     expect(screen.button("Change the interceptor")).to_be_visible()
     screen.press("Move the ball")  # The camera has found it by itself.
-    with screen.page.expect_response("**/api/play/stops") as marked:
+    with screen.page.expect_response("**/api/play/stops?*") as marked:
         screen.tap(throw.ball.px)
     true_mm = screen.server.live.camera.fix.calibration.camera.locate(throw.ball.px)
     assert marked.value.json()["play"]["ball_mm"] == pytest.approx(true_mm, abs=1.5)

@@ -2,17 +2,25 @@ import pytest
 
 from adjudicator.game.actions import (
     Accept,
+    Amend,
+    BallDown,
     Choose,
+    CoinToss,
     Correct,
     EndPeriod,
     Kick,
     NoGain,
     Override,
+    OwnPenalty,
     Propose,
+    Rename,
     Touchdown,
     Undo,
     Void,
 )
+from adjudicator.game.amending import changes
+from adjudicator.game.outcomes import with_carrier_named
+from adjudicator.game.terms import Coach
 from adjudicator.game.view import view
 from tests.support.games import down_at, drive_from, in_overtime, new_game, played, refusal, score, series, situation
 
@@ -156,3 +164,53 @@ def test_correcting_possession_in_overtime_swaps_the_turns():
 )
 def test_an_impossible_correction_is_refused(correction, reason):
     assert reason in refusal(drive_from(35), Correct(**correction))
+
+
+def test_a_play_is_replaced_in_place_and_the_later_ones_follow():
+    game = drive_from(20, down_at(24), down_at(27))
+    amended = game.after(Amend(seq=2, action=down_at(31)))
+    assert (series(amended), len(amended.plays())) == (("home", 27, 2, 14), 2)
+    assert [(change.seq, change.after) for change in changes(game, amended)][1:] == [
+        (3, "Home 0, Away 0. Home has the ball. Ball on the 27, 2nd and 14"),
+        (None, "Home 0, Away 0. Home has the ball. Ball on the 27, 2nd and 14"),
+    ]
+    assert amended.after(Undo()).state == game.state
+    assert "not replaced" in refusal(amended, Amend(seq=4, action=NoGain()))
+
+
+def test_points_stay_with_the_coach_whom_they_were_entered_for():
+    game = drive_from(20)
+    for outcome in (BallDown(spot_yd=30, how="interception"), Touchdown()):
+        game = game.after(with_carrier_named(outcome, game.state))
+    assert score(game) == score(game.after(Undo(seq=2))) == (0, 6)
+
+
+def test_a_wrong_toss_is_mended_after_the_kickoff_and_the_plays_go_to_the_other_coach():
+    toss = CoinToss(winner="home", loser_defends="right")
+    game = played(new_game(), toss, BallDown(spot_yd=30, carrier="home"), Touchdown(carrier="home"))
+    mended = game.after(Amend(seq=1, action=toss.model_copy(update={"winner": Coach.AWAY})))
+    assert (score(game), score(mended), score(mended.after(Undo()))) == ((6, 0), (0, 6), (6, 0))
+
+
+def test_coaches_are_renamed_but_never_alike():
+    game = drive_from(20, Rename(home="Zoë", away="Coach B"))
+    assert (game.setup.home, game.after(Undo()).setup.home) == ("Zoë", "Home")
+    assert "different names" in refusal(game, Rename(home="coach  b", away="Coach B"))
+
+
+def test_the_log_knows_what_is_undone():
+    assert drive_from(20, NoGain(), NoGain(), Undo(seq=2), Undo(seq=3), Undo(seq=5)).undone() == {2, 5}
+
+
+@pytest.mark.parametrize(
+    ("penalty", "expected"),
+    [
+        ({"against": "home"}, ("home", 36, 2, 9)),
+        ({"against": "home", "yards": 50, "down": "lost"}, ("home", 20.5, 3, 24.5)),
+        ({"against": "away", "yards": 2}, ("home", 43, 2, 2)),
+        ({"against": "away"}, ("home", 46, 1, 10)),
+        ({"against": "away", "yards": 0, "down": "first"}, ("home", 41, 1, 10)),
+    ],
+)
+def test_a_referee_enters_a_penalty_of_his_own(penalty, expected):
+    assert series(drive_from(35, down_at(41), OwnPenalty(reason="Delay", **penalty))) == expected

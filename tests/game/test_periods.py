@@ -92,7 +92,7 @@ def test_a_coach_has_a_name_of_one_line(name):
 def test_pool_overtime_is_one_play_each_from_the_25_and_exact_yards_decide():
     first = in_overtime("pool", Correct(spot_rounding_yd=1))
     second = first.after(down_at(79.4))
-    assert (first.state.los_yd, situation(second)) == (75, "Ball on the 25, one play for Away")
+    assert (first.state.los_yd, situation(second)) == (75, "Ball on the 25, one play for Away, 4.40 yards to beat")
     assert situation(second.after(down_at(79.3))) == "Home wins on overtime yards, 4.40 to 4.30"
 
 

@@ -7,6 +7,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from adjudicator.game import actions
+from adjudicator.game.accounts import Account, StopSaid
 from adjudicator.game.context import Refused
 from adjudicator.game.log import Event, Game
 from adjudicator.game.offers import offers
@@ -54,6 +55,22 @@ def any_correction(dice):
     return actions.Correct(**{key: values[key] for key in dice.sample(sorted(values), dice.randint(1, 3))})
 
 
+def any_word_on_a_run(dice, game):
+    run, throw = dice.randint(1, 4), StopSaid(index=0, outcome="throw")
+    said = game.state.open_plays[0] if game.state.open_plays else Account(play_id=run)
+    close_call = {"outcome": any_outcome(dice), "sure": False, "endings": [{"label": "Play on", "outcome": None}]}
+    return dice.choice(
+        [
+            *[actions.Claim(play_id=run, carrier=dice.randint(0, 2), stops=[throw])] * 2,
+            *[actions.Propose(play_id=said.play_id, account=said, **close_call)] * 3,
+            actions.Opinion(account=said),
+            actions.Join(play_id=said.play_id, run=run + 4),
+            actions.Release(run=dice.randint(1, 8)),
+            actions.BallFound(play_id=said.play_id, throw=throw, ball_mm=(1, 2)),
+        ]
+    )
+
+
 def any_action(dice, game, now_s):
     if dice.random() < 0.6 or game.state.phase is Phase.TOSS:
         offered = [offer.action for offer in offers(game, now_s)]
@@ -68,6 +85,10 @@ def any_action(dice, game, now_s):
             actions.TakeStep(step=dice.choice(list(Step))),
             actions.Undo(seq=dice.randint(max(game.seq - 6, 1), game.seq + 1)),
             actions.Correct(home_score=0, away_score=0),
+            any_word_on_a_run(dice, game),
+            any_word_on_a_run(dice, game),
+            actions.Amend(seq=dice.randint(1, game.seq), action=any_outcome(dice)),
+            dice.choice([actions.Rename(home="A", away=dice.choice("AB")), actions.Remark(text="Lunch")]),
         ]
     )
 
@@ -141,7 +162,7 @@ def test_there_is_always_a_way_on_and_every_offer_is_taken(moments):
 def test_replaying_the_log_gives_the_same_state(histories):
     for *_, game in histories:
         events = [Event.model_validate_json(event.model_dump_json()) for event in game.events()]
-        replayed = Game(game.setup, game.profile).replayed(events)
+        replayed = Game(game.agreed, game.profile).replayed(events)
         assert (replayed.state, replayed.events(), replayed.plays()) == (game.state, game.events(), game.plays())
 
 

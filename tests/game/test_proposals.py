@@ -1,6 +1,6 @@
 import pytest
 
-from adjudicator.game.actions import Accept, Choose, DeclarePassing, Kick, TakeStep, Touchdown
+from adjudicator.game.actions import Accept, Choose, DeclarePassing, Kick, Touchdown
 from adjudicator.game.proposals import play_for, propose
 from adjudicator.ruling import Kind, Result, Verdict
 from calibration.board import Board
@@ -55,7 +55,7 @@ def test_a_result_that_the_game_could_not_take_is_left_to_the_referee():
 
 @pytest.mark.parametrize(
     ("actions", "call"),
-    [((), "rb"), ((TakeStep(step="pass"),), "qb"), ((Choose(play="punt"),), "punt"), (ONSIDE, "onside")],
+    [((), "rb"), ((Choose(play="punt"),), "punt"), (ONSIDE, "onside")],
 )
 def test_the_judge_is_told_what_the_game_knows(actions, call):
     game = drive_from(70, *actions, direction="left")

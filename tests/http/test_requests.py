@@ -112,3 +112,28 @@ def test_the_summary_lists_finished_games(server):
     summary = server.get("/api/summary")
     assert [(one["away"], one["winner"], one["pool"]) for one in summary["finished"]] == [("Coach B", "away", "East")]
     assert (summary["home"], summary["camera"]) == ("Home", "none")
+
+
+def test_a_write_made_in_another_game_is_refused_or_known_even_after_a_restart(tmp_path):
+    touchdown = {"json": {"type": "touchdown"}, "headers": {"X-Request-Id": "six"}}
+    with running_server(tmp_path) as server:
+        server.act("start_at", los_yd=20)
+        assert server.http.post("/api/actions?game=1&seq=1", **touchdown).status_code == 200
+        assert server.http.post("/api/games?game=1&seq=0", json={}).status_code == 409
+        server.post("/api/games")
+        server.act("start_at", los_yd=20)
+        assert server.http.post("/api/actions?game=1&seq=1", json=GAIN).status_code == 409
+    with running_server(tmp_path) as server:
+        assert server.http.post("/api/actions", **touchdown).json()["game"]["score"] == "Home 0, Away 0"
+
+
+def test_an_earlier_game_is_found_reopened_and_finished(tmp_path):
+    with running_server(tmp_path) as server:
+        server.act("start_at", los_yd=20)
+        assert server.http.post("/api/games", json={"setup": {"home": "Al", "away": "al"}}).status_code == 409
+        server.post("/api/games")
+        assert [(one["id"], one["is_current"]) for one in server.get("/api/games")] == [(2, True), (1, False)]
+        server.post("/api/games/1/reopen")
+    with running_server(tmp_path) as server:
+        assert server.act("forfeit", coach="home", reason="Left")["game_id"] == 1
+        assert server.post("/api/games")["game_id"] == 3

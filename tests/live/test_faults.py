@@ -34,7 +34,7 @@ def shared(tmp_path_factory):
 def server(shared):
     """At the set, with no play pending."""
     shared.camera.state = State.LIVE
-    if shared.table()["play"]:
+    while shared.table()["play"]:
         shared.act("void")
     set_up_again(shared)
     return shared
@@ -44,13 +44,21 @@ def faults(table):
     return {fault["kind"]: fault for fault in table["faults"]}
 
 
-def test_a_run_with_no_play_pending_changes_nothing_and_a_tap_on_nobody_opens_none(server):
+def test_an_untapped_run_is_kept_and_changes_nothing_until_it_is_claimed(server):
     before = server.table()
     nobody = server.http.post("/api/play", json={"carrier": {"mm": [700, 400]}})
     assert (nobody.status_code, nobody.json()["field"]) == (422, "carrier")
     server.camera.show()
-    after = server.table()
+    after = server.wait_for(lambda table: table["runs"] and table["runs"][0]["length_s"])
     assert (after["game"], after["play"], after["last_play_id"]) == (before["game"], None, before["last_play_id"])
+    run = after["runs"][0]["id"]
+    assert server.get("/api/runs")[0] == after["runs"][0] and len(server.get(f"/api/plays/{run}/tracks")) > 20
+    assert run not in [play["id"] for play in server.get("/api/plays")]
+
+    proposal = server.post(f"/api/runs/{run}/claim")
+    assert proposal["decision"] == "open" and not proposal["sure"] and proposal["text"].startswith("Proposal: ")
+    assert server.post(f"/api/runs/{run}/practice")["game"]["state"] == before["game"]["state"]
+    assert run not in [play["id"] for play in server.get("/api/plays")]
 
 
 def test_one_tap_voids_a_play_in_mid_run(server):
@@ -92,9 +100,18 @@ def test_a_lost_camera_calls_off_a_play_before_the_snap_and_leaves_one_in_mid_ru
     assert server.http.post("/api/play", json=CARRIER).status_code == 409
 
     server.camera.state = State.LIVE
+    set_up_again(server)
     assert server.post("/api/play", CARRIER)["faults"] == []
     server.camera.show(MID_RUN_FRAME)
     server.camera.state = State.FROZEN
+    assert proposed(server)["game"]["proposal"].startswith("Not seen: the camera was lost")
+
+
+def test_a_camera_lost_in_the_first_frames_of_a_run_leaves_it_not_seen(server):
+    snap = next(one.frame for one in read_tracks(RUN.video.with_name("tracks.csv.gz")) if one.running)
+    server.post("/api/play", CARRIER)
+    server.camera.show(snap + 4)
+    server.camera.state = State.LOST
     assert proposed(server)["game"]["proposal"].startswith("Not seen: the camera was lost")
 
 
@@ -138,10 +155,11 @@ def test_a_dead_thread_is_started_again(server):
 
 def test_a_play_that_a_kill_cut_short_is_reported_and_can_be_replayed(server, tmp_path):
     play_id = server.post("/api/play", CARRIER)["play"]["id"]
+    server.camera.show(MID_RUN_FRAME)
     server.wait_for(lambda _: len(server.get(f"/api/plays/{play_id}")["times_s"]) > 20)
     shutil.copytree(server.live.archive.store.folder, tmp_path / "copy")
     with running_server(tmp_path / "copy") as restarted:
-        assert f"Play {play_id} was begun" in faults(restarted.table())["play"]["text"]
+        assert proposed(restarted)["game"]["proposal"].startswith("Not seen: skyjudge was stopped")
         assert restarted.http.get(f"/api/plays/{play_id}/frames/10").status_code == 200
 
 
@@ -154,6 +172,18 @@ def test_the_line_is_taken_from_a_marker_or_from_the_center(server):
     center_tip_yd = outline(center)[:, 0].max() / RUN.play.board().yard_mm
     assert server.post("/api/line")["game"]["state"]["los_yd"] == pytest.approx(center_tip_yd, abs=0.3)
     server.act("undo")
+
+
+def test_the_line_that_the_teams_stand_on_is_offered_once(server):
+    server.post("/api/games")
+    offered_yd = server.act("start_at", los_yd=RUN.play.line_of_scrimmage - 1.5)["formation"]["offered_line_yd"]
+    declined = server.post("/api/line", {"offered": False})["formation"]
+    assert (declined["verdict"], declined["offered_line_yd"]) == ("fault", None)
+    server.post("/api/games")
+    server.act("start_at", los_yd=RUN.play.line_of_scrimmage - 1.5)
+    taken = server.post("/api/line", {"offered": True})
+    assert taken["game"]["state"]["los_yd"] == offered_yd == pytest.approx(RUN.play.line_of_scrimmage, abs=0.5)
+    assert taken["formation"]["verdict"] != "fault"
 
 
 def test_an_onside_kick_that_falls_short_is_ruled_on_before_the_board_runs(server):

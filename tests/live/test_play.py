@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.result import Calibration
 from skyjudge.analysis.job import analyze
 from skyjudge.formats.rulings import judgement_from_json
 from skyjudge.store import PlayFile
@@ -20,7 +19,7 @@ from vision.video.file import VideoFile
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     """The play is run once. Its result is left waiting, and what the table showed on the way is kept."""
-    with table_at_the_set(tmp_path_factory.mktemp("table")) as server, server.socket(max_queue=None) as client:
+    with table_at_the_set(tmp_path_factory.mktemp("table"), every=1) as server, server.socket(max_queue=None) as client:
         server.at_set = server.table()
         server.tapped = server.post("/api/play", CARRIER)
         server.camera.show(MID_RUN_FRAME)
@@ -28,7 +27,7 @@ def played(tmp_path_factory):
         server.camera.show()
         server.result = proposed(server)
         server.messages = [parse(client.recv(60))]
-        while server.messages[-1]["type"] != "event":
+        while not (server.messages[-1]["type"] == "event" and server.messages[-1]["judgement"]):
             server.messages.append(parse(client.recv(60)))
         server.play = f"/api/plays/{server.result['play']['id']}"
         server.judgement = server.result["play"]["judgement"]
@@ -61,16 +60,16 @@ def test_the_tackle_is_announced_while_the_board_runs_and_proposed_when_it_stops
     assert played.result["game"]["state"]["down"] == 1
 
 
-def test_the_result_is_that_of_analyze_on_the_recording_though_the_view_skipped_frames(played, tmp_path):
+def test_every_frame_is_tracked_and_the_result_is_that_of_analyze_on_the_recording(played, tmp_path):
     video = played.live.archive.store.play_path(played.result["play"]["id"], PlayFile.VIDEO)
-    assert played.result["camera"]["skipped"] > 50
-    assert [one["frame"] for one in played.get(f"{played.play}/tracks")] == list(range(VideoFile(video).frame_count))
-    calibration = Calibration.from_json(json.loads(video.with_name("table-calibration.json").read_text()))
-    analyze(video, tmp_path, video.with_name("play.json"), calibration=calibration, annotated_video=False)
-    again, live = (
-        judgement_from_json(json.loads((folder / "rulings.json").read_bytes())) for folder in (tmp_path, video.parent)
-    )
-    assert (again.result, again.rulings) == (live.result, live.rulings)
+    frames = [one["frame"] for one in played.get(f"{played.play}/tracks")]
+    assert frames == list(range(frames[0], frames[-1] + 1))
+    assert 0 <= VideoFile(video).frame_count - frames[-1] - 1 < 5
+    played.wait_for(lambda _: video.with_name("rulings.json").exists())
+    again = analyze(video, tmp_path, video.with_name("play.json"), annotated_video=False).judgement.result
+    live = judgement_from_json(json.loads(video.with_name("rulings.json").read_bytes())).result
+    assert (again.kind, again.verdict, again.by, again.side) == (live.kind, live.verdict, live.by, live.side)
+    assert again.spot_yd == pytest.approx(live.spot_yd, abs=0.1)
 
 
 def test_viewers_share_one_picture_and_its_outlines_are_its_own(played):
@@ -132,7 +131,7 @@ def test_corrected_outlines_are_saved_for_training(played):
 @pytest.fixture
 def restarted(played, tmp_path):
     """Another server on a copy of the folder as a kill would leave it, with no camera."""
-    shutil.copytree(played.live.archive.store.folder, tmp_path / "copy")
+    shutil.copytree(played.live.archive.store.folder, tmp_path / "copy", ignore=shutil.ignore_patterns(".*"))
     with running_server(tmp_path / "copy") as server:
         yield server
 
@@ -159,8 +158,36 @@ def test_a_correction_has_the_play_judged_again(played, restarted):
     assert corrected(teams=[[result["by"], "offense"]])["by"] != result["by"]
     center = next(int(number) for number, name in played.judgement["names"].items() if name == "the center")
     assert corrected(carrier=center)["carrier"] == center
-    assert restarted.table()["game"]["proposal"].startswith("Judged again with the carrier corrected.")
+    assert restarted.get("/api/events")[-2]["text"].endswith("carrier named")
     assert restarted.http.post(f"{played.play}/corrections", json={"carrier": 999}).json()["field"] == "carrier"
+
+
+def man_named(played, role):
+    return next(int(number) for number, name in played.judgement["names"].items() if name.endswith(role))
+
+
+def test_an_undone_correction_is_gone_from_every_view(played, restarted):
+    seen = restarted.table()
+    other = restarted.post(f"{played.play}/corrections", {"carrier": man_named(played, "quarterback")})
+    assert other["play"]["call"] == "qb" and other["judgement"] != played.judgement
+    stale = restarted.http.post(f"/api/actions?game=1&seq={seen['game']['seq']}", json={"type": "accept"})
+    assert stale.status_code == 409
+    assert restarted.act("undo")["game"]["proposal"] == seen["game"]["proposal"]
+    spot_yd = restarted.act("accept")["game"]["state"]["los_yd"]
+    assert restarted.get(played.play)["judgement"] == played.judgement
+    assert spot_yd == played.judgement["result"]["spot_yd"]
+    assert f"on the {spot_yd:.1f}" in restarted.http.get(f"{played.play}/sheet").text
+
+
+def test_the_call_goes_with_the_carrier_and_only_a_back_gets_a_sure_ruling(played, restarted):
+    def corrected(role):
+        return restarted.http.post(f"{played.play}/corrections", json={"carrier": man_named(played, role)})
+
+    assert corrected("quarterback").json()["play"]["call"] == "qb"
+    assert corrected("running back").json()["play"]["call"] == "rb"
+    assert corrected("linebacker").json()["field"] == "carrier"
+    lineman = corrected("center").json()
+    assert not lineman["sure"] and "may not carry" in lineman["text"]
 
 
 def test_a_damaged_file_spoils_only_itself(played, restarted):

@@ -65,8 +65,8 @@ def test_an_incomplete_pass_keeps_its_recording(server):
     server.wait_for(lambda table: table["play"]["phase"] == "stopped")
     assert server.act("no_gain")["play"] is None
     assert server.get(f"/api/plays/{play_id}")["decision"] == "entered"
-    tracked = len(server.get(f"/api/plays/{play_id}/tracks"))
-    server.wait_for(lambda _: tracked <= len(server.get(f"/api/plays/{play_id}")["times_s"]) < tracked + 5)
+    last_tracked = server.get(f"/api/plays/{play_id}/tracks")[-1]["frame"]
+    assert last_tracked < len(server.get(f"/api/plays/{play_id}")["times_s"]) <= last_tracked + 5
 
 
 def test_the_sample_is_kept_apart_from_the_tables_own_game(server):

@@ -1,6 +1,7 @@
 """A backup of each format that was ever written. These files never change: a later version has to read them."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from adjudicator.game.actions import NoGain
 from calibration.result import Calibration
 from skyjudge.formats.rulings import judgement_from_json
+from skyjudge.live.play.archive import Archive
 from skyjudge.store import PlayFile, Store
 from skyjudge.store.database import FORMAT_VERSION
 from tests.support.games import series, situation
@@ -26,3 +28,13 @@ def test_a_stored_game_of_each_format_still_reads_and_goes_on(version, cli, tmp_
         judged = cli("judge", store.play_path(1, PlayFile.TRACKS), "--play", store.play_path(1, PlayFile.PLAY))
     again = json.loads(judged.stdout)["result"]
     assert (again["kind"], again["spot_yd"]) == (stored.kind, stored.spot_yd) == ("tackle", pytest.approx(54.7))
+
+
+def test_a_folder_of_format_1_is_read_without_being_changed(tmp_path):
+    with zipfile.ZipFile(Path(__file__).with_name("formats") / "1.zip") as packed:
+        packed.extractall(tmp_path)
+    before = (tmp_path / "games.sqlite").read_bytes()
+    with Store(tmp_path, read_only=True) as store:
+        assert [play.decision for play in Archive(store).summaries(2)] == ["accepted", "voided", "overridden"]
+        assert Archive(store).judgement(1).result.kind == "tackle"
+    assert (tmp_path / "games.sqlite").read_bytes() == before

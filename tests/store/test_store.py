@@ -130,7 +130,7 @@ def test_an_unknown_game_or_play_is_not_found(store, number):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("PRAGMA user_version = 2", "newer skyjudge"),
+        ("PRAGMA user_version = 99", "newer skyjudge"),
         ("PRAGMA user_version = 0", "not a skyjudge database"),
         ("INSERT INTO events (game_id, seq, event) VALUES (1, 2, '{')", "log of game 1 .* is damaged"),
     ],

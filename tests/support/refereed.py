@@ -1,4 +1,4 @@
-"""A short game in a table's store, as live refereeing leaves it."""
+"""A short game in a table's store, as the first release left it."""
 
 import shutil
 
@@ -10,10 +10,9 @@ from adjudicator.profile import Profile
 from calibration.camera import Camera
 from calibration.lens import Lens
 from calibration.result import Calibration
-from skyjudge.formats.play_file import read_play_file
-from skyjudge.formats.tracks import read_tracks
-from skyjudge.live.play.archive import Archive
-from skyjudge.live.play.evidence import Evidence
+from skyjudge.formats.play_file import play_to_json, read_play_file
+from skyjudge.formats.rulings import judgement_to_json
+from skyjudge.formats.tracks import read_tracks, write_tracks
 from skyjudge.store import PlayFile, Store
 from tests.support.recordings import SAMPLES
 
@@ -37,7 +36,11 @@ def _propose(store, game, clip, with_video):
     play = read_play_file(SAMPLES / clip / "play.json").resolve(find_player=lambda *_: 8)
     play_id, judgement = store.new_play(game), judge(snapshots, play, Profile())
     camera = Camera.aimed((375, 210, 1000), (375, 210), 1300, Lens.centred((1280, 720)))
-    Archive(store).save(play_id, Evidence(snapshots, play), judgement, Calibration(camera, play.board))
+    with store.writing(play_id, PlayFile.TRACKS) as path:
+        write_tracks(path, snapshots)
+    store.write_json(play_id, PlayFile.CALIBRATION, Calibration(camera, play.board).to_json())
+    store.write_json(play_id, PlayFile.PLAY, play_to_json(play))
+    store.write_json(play_id, PlayFile.JUDGEMENT, judgement_to_json(judgement))
     if with_video:
         shutil.copy(SAMPLES / clip / "clip.mp4", store.play_path(play_id, PlayFile.VIDEO))
     store.append(game, propose(play_id, judgement.result, store.game(game)), origin="camera")

@@ -17,6 +17,7 @@ from adjudicator.profile import Profile
 from api.http.access import Access
 from api.http.listening import listen
 from api.http.server import create_server
+from skyjudge.demo.tour import Tour
 from skyjudge.live.camera.sources import NO_CAMERA
 from skyjudge.live.table import Table
 from skyjudge.store import Store
@@ -81,7 +82,7 @@ def running_server(folder, source=None, lan=False, limits=None, port=0, profile=
     with (
         listen(port, lan=False) as listener,
         Store(folder) as store,
-        Table(store, "Table 1", profile or Profile(), source) as table,
+        Table(store, "Table 1", profile or Profile(), source, open_sample=Tour) as table,
     ):
         port = listener.getsockname()[1]
         access = Access.for_lan(port, folder / "pairing.json") if lan else Access(port)

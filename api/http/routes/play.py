@@ -1,32 +1,68 @@
-"""The play in progress."""
+"""The runs of the board, and the play in progress."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-from api.http.dependencies import RequestId, TableDep
-from skyjudge.live.entries import EnterStop, GoOn, StartPlay, TakeLine
-from skyjudge.live.publish.views import PlayDetail, TableView
+from fastapi import APIRouter, Query
+
+from api.http.dependencies import LARGEST, PlayId, RequestId, SeenDep, TableDep
+from skyjudge.live.entries import ClaimRun, EnterStop, GoOn, StartPlay, TakeLine
+from skyjudge.live.publish.views import PlayDetail, RunView, TableView
 
 router = APIRouter(prefix="/api", tags=["play in progress"])
 
 
 @router.post("/play")
-def start_play(table: TableDep, entry: StartPlay, _: RequestId = None) -> TableView:
-    """Tap the carrier: the next run of the board is a play. A second tap changes the carrier."""
-    table.start_play(entry)
+def start_play(table: TableDep, entry: StartPlay, seen: SeenDep, request_id: RequestId = None) -> TableView:
+    """Tap the carrier, before the run, during it or after it. That makes it a play. A second tap changes the man."""
+    table.start_play(entry, request_id, seen)
     return table.view()
 
 
 @router.post("/play/stops")
-def enter_stop(table: TableDep, entry: EnterStop, _: RequestId = None) -> TableView:
+def enter_stop(table: TableDep, entry: EnterStop, seen: SeenDep, request_id: RequestId = None) -> TableView:
     """Say what happened while the board stood still: a pass, a pitch, a keep or a return."""
-    table.enter_stop(entry)
+    table.enter_stop(entry, request_id, seen)
+    return table.view()
+
+
+@router.get("/runs")
+def list_runs(
+    table: TableDep,
+    limit: Annotated[int, Query(ge=1, le=500)] = 100,
+    before: Annotated[int | None, Query(ge=1, le=LARGEST)] = None,
+) -> list[RunView]:
+    """Every run of this table that is kept, claimed or not, the newest first."""
+    runs = table.archive.runs(limit, table.book.game.setup.table, before)
+    return [table.archive.run_view(run) for run in runs if run.stage != "awaited"]
+
+
+@router.post("/runs/{run_id}/claim")
+def claim_run(
+    table: TableDep, run_id: PlayId, entry: ClaimRun, seen: SeenDep, request_id: RequestId = None
+) -> PlayDetail:
+    """Make a play of a run and of those that carry on from it, and have it ruled on."""
+    table.claim_run(run_id, entry, request_id, seen)
+    return table.archive.detail(table.archive.run_view(table.archive.run(run_id)).play_id or run_id)
+
+
+@router.post("/runs/{run_id}/join")
+def join_run(table: TableDep, run_id: PlayId, seen: SeenDep, request_id: RequestId = None) -> TableView:
+    """Make a run part of the play of the run before it."""
+    table.join_run(run_id, request_id, seen)
+    return table.view()
+
+
+@router.post("/runs/{run_id}/practice")
+def release_run(table: TableDep, run_id: PlayId, seen: SeenDep, request_id: RequestId = None) -> TableView:
+    """Take a run out of its play, with those after it."""
+    table.release_run(run_id, request_id, seen)
     return table.view()
 
 
 @router.post("/line")
-def take_line(table: TableDep, entry: TakeLine, request_id: RequestId = None) -> TableView:
+def take_line(table: TableDep, entry: TakeLine, seen: SeenDep, request_id: RequestId = None) -> TableView:
     """Take the line of scrimmage from the physical marker, or from the placed center."""
-    table.take_line(entry, request_id)
+    table.take_line(entry, request_id, seen)
     return table.view()
 
 
@@ -37,7 +73,7 @@ def keep_replay(table: TableDep, _: RequestId = None) -> PlayDetail:
 
 
 @router.post("/sample")
-def go_on(table: TableDep, entry: GoOn, _: RequestId = None) -> TableView:
+def go_on(table: TableDep, entry: GoOn, seen: SeenDep, _: RequestId = None) -> TableView:
     """Let the sample game go on, or go to one of its clips."""
-    table.go_on(entry.clip)
+    table.go_on(entry.clip, seen)
     return table.view()

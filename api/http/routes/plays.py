@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse
 
 from adjudicator.judge import GapSample
 from adjudicator.ruling import Judgement
-from api.http.dependencies import LARGEST, FrameIndex, GameId, PlayId, RequestId, TableDep
+from api.http.dependencies import LARGEST, FrameIndex, GameId, PlayId, RequestId, SeenDep, TableDep
 from api.http.routes.disputes import add_dispute_routes
 from api.http.routes.setup import Jpeg
 from skyjudge.analysis.taps import DECK_MM
@@ -80,9 +80,11 @@ def read_distance(
 
 
 @router.post("/{play_id}/corrections")
-def correct_play(table: TableDep, play_id: PlayId, correction: Correction, _: RequestId = None) -> PlayDetail:
+def correct_play(
+    table: TableDep, play_id: PlayId, correction: Correction, seen: SeenDep, request_id: RequestId = None
+) -> PlayDetail:
     """Correct the carrier, a team or a heading and judge again. A play that is still open is proposed again."""
-    table.correct(play_id, correction)
+    table.correct(play_id, correction, request_id, seen)
     return table.archive.detail(play_id)
 
 

@@ -3,9 +3,10 @@
 import { field, numberField, selectField } from "../parts/controls.js";
 import { openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { PLAYS } from "../parts/phases.js";
+import { Refusal } from "../parts/http.js";
+import { DOWNS, PLAYS } from "../parts/phases.js";
 import { minutesAndSeconds } from "../parts/words.js";
-import { act, link } from "../session.js";
+import { act, link, seen } from "../session.js";
 import { coachOptions, roundingField, spotFields, spotFrom } from "./fields.js";
 
 const DIRECTIONS = [
@@ -26,19 +27,47 @@ const WAYS = [
   ["figure", "A passing figure"],
   ["sticks", "Sticks"],
 ];
+const OF_THE_BALL = ["yards", "half", "down", "to_go_yd", "play", "possession", "direction"];
 const WHOLE = { step: 1, min: 0, inputmode: "numeric" };
 
 export function openCorrections() {
   const { game } = link.table;
   const hasBall = PLAYS.includes(game.state.phase) && !game.state.pending;
   const fields = [hasBall && ballFields(game.state), coachFields(game), timeFields(game)];
+  const at = seen();
   const form = openForm("Correct the game", fields, "Correct", (values) => {
-    // Only what was changed is sent: a clock that has run on meanwhile must not be set back.
-    const changed = Object.entries(values).filter(([name, value]) => value !== before[name]);
+    // Of the rest only what was changed is sent: a clock that has run on meanwhile must not be set back.
+    const changed = Object.keys(values).filter((name) => values[name] !== before[name]);
     if (changed.length === 0) return;
-    return act({ type: "correct", ...Object.fromEntries(changed.map(([name]) => correction(name, values))) }, game.seq);
+    const said = Object.fromEntries(changed.map((name) => correction(name, values)));
+    if (said.los_yd <= 0 || said.los_yd >= 100) throw new Refusal("The line lies between the goal lines: above 0.");
+    const ball = changed.some((name) => OF_THE_BALL.includes(name)) && ballAsShown(game.state, values);
+    return act({ type: "correct", ...ball, ...said }, at);
   });
   const before = Object.fromEntries(new FormData(form));
+  const showWhatApplies = () => {
+    const play = form.elements.play?.value;
+    const hide = (name, hidden) => {
+      const control = form.elements[name];
+      if (control) control.closest("label").hidden = control.disabled = hidden;
+    };
+    for (const name of ["down", "to_go_yd"]) hide(name, !DOWNS.includes(play));
+    // A kickoff or a try that takes another play's place starts from its own line.
+    for (const name of ["yards", "half"]) hide(name, !DOWNS.includes(play) && play !== game.state.phase);
+  };
+  form.addEventListener("change", showWhatApplies);
+  showWhatApplies();
+}
+
+/** The facts of the ball hang together, so none is left for the game to work out from the others. */
+function ballAsShown(state, values) {
+  return {
+    play: values.play,
+    possession: values.possession,
+    direction: values.direction,
+    ...("yards" in values && { los_yd: state.los_yd }),
+    ...("down" in values && { down: state.down, to_go_yd: Math.min(Math.max(state.to_go_yd, 0.01), 99.99) }),
+  };
 }
 
 function correction(name, values) {
@@ -52,7 +81,7 @@ function correction(name, values) {
 function ballFields(state) {
   return [
     h("h3", "The ball"),
-    spotFields(state.los_yd),
+    spotFields(state.los_yd, true),
     h(
       ".columns",
       numberField("Down", "down", state.down, { ...WHOLE, min: 1 }),

@@ -20,12 +20,12 @@ export function coachOptions() {
 }
 
 /** A spot is typed as it is printed on the field, with the half that it lies in. */
-export function spotFields(spotYd) {
+export function spotFields(spotYd, isLine = false) {
   const yards = Number(Math.min(spotYd, 100 - spotYd).toFixed(2));
   const halves = ["left", "right"].map((half) => [half, `The ${half} half`]);
   return h(
     ".columns",
-    numberField("Yard line", "yards", yards, { min: -30, max: 50 }),
+    numberField("Yard line", "yards", isLine ? Math.max(yards, 0.01) : yards, { min: isLine ? null : -30, max: 50 }),
     selectField("Half of the field", "half", halves, spotYd <= 50 ? "left" : "right"),
   );
 }

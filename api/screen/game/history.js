@@ -1,11 +1,13 @@
 // Looking back: the game's plays, and its log.
 
-import { badge, button, choice } from "../parts/controls.js";
+import { badge, button, choice, note } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { get } from "../parts/http.js";
+import { get, Refusal } from "../parts/http.js";
+import { timeOfDay } from "../parts/words.js";
 import { openReplay } from "../replay/view.js";
-import { act, link } from "../session.js";
+import { act, link, seen, write } from "../session.js";
+import { openOffers } from "./offers.js";
 
 const DECISIONS = {
   open: ["info", "Waiting"],
@@ -13,8 +15,15 @@ const DECISIONS = {
   overridden: ["doubt", "Overridden"],
   voided: ["plain", "Voided"],
   entered: ["plain", "By hand"],
+  aside: ["plain", "Outside the game"],
   unruled: ["plain", "No ruling"],
 };
+const REPLACEABLE = [
+  ...["ball_down", "touchdown", "safety", "touchback", "no_gain", "fumble", "penalty", "own_penalty", "kick"],
+  ...["punt_no_return", "onside_failed", "accept", "override", "coin_toss", "start_at", "fumble_flip"],
+];
+/** After an undo the rows have moved under the finger, and a second tap would take back another entry. */
+const SETTLING_MS = 700;
 
 export async function openPlays() {
   const plays = await get("/api/plays");
@@ -25,16 +34,61 @@ export async function openPlays() {
   openDialog("Plays", rows.length ? rows : h("p.soft", "The camera has seen no play in this game yet."));
 }
 
-export async function openLog() {
-  const events = await get("/api/events?after=0");
-  const rows = events.reverse().map(({ seq, text, event }) => {
-    const time = new Date(event.time_s * 1000).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
-    const undo = () => act({ type: "undo", seq }).then(openLog);
+export async function openLog(hasJustChanged = false) {
+  const at = seen();
+  const events = (await get(`/api/events?game=${at.game}`)).filter(({ seq }) => seq <= at.seq);
+  const rows = events.reverse().map(({ seq, text, event, undone, is_entry: isEntry }) => {
+    const heading = h("span.eyebrow", `${seq} · ${timeOfDay(event.time_s)} · ${event.origin}`);
+    const mayReplace = REPLACEABLE.includes(event.action.type);
+    const options = { bare: true, disabled: hasJustChanged };
+    const undo = (click) => click.detail < 2 && change({ type: "undo", seq }, at, mayReplace);
+    const buttons = [
+      mayReplace && button(`Replace event ${seq}`, () => openReplacements(seq, at), { icon: "edit", ...options }),
+      button(`Undo event ${seq}`, undo, { icon: "undo", ...options }),
+    ];
     return h(
       "li.row",
-      h("span.grow", h("span.eyebrow", `${seq} · ${time} · ${event.origin}`), h("br"), text),
-      link.mayAct && event.origin === "referee" && button(`Undo event ${seq}`, undo, { icon: "undo", bare: true }),
+      h(`span.grow.${isEntry ? "" : "soft"}`, heading, h("br"), undone ? h("s", text) : text),
+      undone ? badge("plain", "Undone", "undo") : link.mayAct && isEntry && buttons,
     );
   });
-  openDialog("Log", rows.length ? h("ol.stack", rows) : h("p.soft", "Nothing has been entered yet."));
+  const dialog = openDialog("Log", rows.length ? h("ol.stack", rows) : h("p.soft", "Nothing has been entered yet."));
+  setTimeout(() => dialog.querySelectorAll(":disabled").forEach((one) => (one.disabled = false)), SETTLING_MS);
+}
+
+export async function changeToss() {
+  const at = seen();
+  const isToss = ({ event, undone }) => !undone && ["coin_toss", "start_at"].includes(event.action.type);
+  const toss = (await get(`/api/events?game=${at.game}`)).findLast(isToss);
+  if (!toss) throw new Refusal("This game began with no toss. Use Correct to set who has the ball.");
+  await openReplacements(toss.seq, at);
+}
+
+async function openReplacements(seq, at) {
+  const offers = await get(`/api/events/${seq}/replacements`);
+  openOffers(`In place of event ${seq}`, offers, (action) => change({ type: "amend", seq, action }, at));
+}
+
+/** A change that reaches later plays shows them first. */
+async function change(action, at, mayReplace = false) {
+  const confirm = () => act(action, at).then(() => openLog(true));
+  const replace = mayReplace && button("Replace it instead", () => openReplacements(action.seq, at), { icon: "edit" });
+  let changes;
+  try {
+    changes = await write("/api/previews", action, at);
+  } catch (error) {
+    if (!replace || error.status !== 409 || seen().seq !== at.seq) throw error;
+    return openDialog("That cannot be undone", note("bad", error.message), replace);
+  }
+  if (!changes.some(({ seq }) => seq > action.seq)) return confirm();
+  openDialog(
+    "This changes what came after it",
+    changes.map(({ what, before, after }) => note("doubt", h("b", what), h("br"), h("s", before), h("br"), after)),
+    h(
+      ".offers",
+      button("Leave it", () => openLog()),
+      replace,
+      button(action.type === "undo" ? "Undo it all the same" : "Replace it", confirm, { look: "danger" }),
+    ),
+  );
 }

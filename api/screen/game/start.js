@@ -1,10 +1,10 @@
 // Starting a game: the coaches and the rules, then the coin toss.
 
-import { field, numberField, selectField, tickField } from "../parts/controls.js";
+import { field, note, numberField, selectField, tickField } from "../parts/controls.js";
 import { openDialog, openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { get, post } from "../parts/http.js";
-import { goLive, link } from "../session.js";
+import { get } from "../parts/http.js";
+import { goLive, link, seen, write } from "../session.js";
 import { roundingField } from "./fields.js";
 import { offerButton, offersIn } from "./offers.js";
 
@@ -15,13 +15,13 @@ const STAGES = [
 
 export async function openNewGame() {
   const { rules } = await get("/api/setup");
-  const { setup, seq, state, rules: current } = link.table.game;
+  const { setup, score, state, rules: current } = link.table.game;
+  const [at, isUnderWay] = [seen(), !["toss", "confirmed"].includes(state.phase)];
   const name = (label, key) => field(label, key, { value: setup[key], required: true, maxlength: 60 });
   const usual = rules.find(({ title }) => title === current)?.value;
   const fields = [
-    seq > 0 &&
-      state.phase !== "confirmed" &&
-      h("p.soft", "The game in progress is not finished. It stays saved as it stands."),
+    isUnderWay &&
+      note("doubt", h("b", `A game is under way: ${score}.`), " A new one takes its place. It stays under Menu, Games."),
     h(".columns", name("Home coach", "home"), name("Away coach", "away")),
     h(
       ".columns",
@@ -49,7 +49,7 @@ export async function openNewGame() {
   openForm(
     "New game",
     fields,
-    "Start the game",
+    isUnderWay ? "Leave it, and start a new game" : "Start the game",
     async ({ rules: chosen, automatic, minutes, spot_rounding_yd: rounding, ...named }) => {
       const agreed = {
         ...named,
@@ -58,7 +58,7 @@ export async function openNewGame() {
         spot_rounding_yd: Number(rounding),
         period_minutes: minutes === "" ? null : Number(minutes),
       };
-      link.takeAnswer(await post("/api/games", { setup: agreed, rules: chosen }));
+      await write("/api/games", { setup: agreed, rules: chosen }, at);
       goLive();
     },
   );

@@ -1,10 +1,13 @@
 // The formation check: in words, and marked on the picture.
 
-import { decimal, millimetres, titleOf } from "../parts/words.js";
+import { button } from "../parts/controls.js";
+import { decimal, millimetres, titleOf, yardLine } from "../parts/words.js";
 import { centreOf } from "../picture/bases.js";
 import { directionFrom } from "../picture/points.js";
 import { drawRings } from "../picture/marks.js";
 import { INKS } from "../picture/pen.js";
+import { link, write } from "../session.js";
+import { NO_PENALTY } from "./flags.js";
 
 const MOST_MARKED = 4;
 const ARROW_MM = [20, 42];
@@ -12,13 +15,14 @@ const LINE_CHECKS = ["offside", "over_line"];
 
 /** Faults first, then what is too close to call. Nothing is a fault while hands are still moving men. */
 function troubles(formation) {
-  if (formation?.verdict === "setting_up") return [];
+  if (formation?.verdict === "setting_up" || formation?.offered_line_yd) return [];
   const withVerdict = (wanted) => formation?.rulings.filter(({ verdict }) => verdict === wanted) ?? [];
   return [...withVerdict("yes"), ...withVerdict("too_close")];
 }
 
 /** A fault takes over the prompt's headline. A doubt is common, and leaves it to the thing to do next. */
 export function withFormation(prompt, formation) {
+  if (formation?.offered_line_yd && link.role === "referee") return offerLine(prompt, formation.offered_line_yd);
   const [first, ...others] = troubles(formation);
   if (!first) return prompt;
   const move = first.move_mm && `move the ringed man ${moveWords(first)}`;
@@ -33,8 +37,22 @@ export function withFormation(prompt, formation) {
     tone: first.flag ? "doubt" : "bad",
     status: first.flag ? "Flag" : "Formation fault",
     headline: [kindWords(first), move].filter(Boolean).join(": "),
-    detail: [first.text, also],
+    detail: [first.text, also, NO_PENALTY],
     advice: `${prompt.headline}.`,
+  };
+}
+
+function offerLine(prompt, offeredYd) {
+  const answer = (words, offered, options) => button(words, () => write("/api/line", { offered }), options);
+  return {
+    tone: "info",
+    status: "Another line",
+    headline: `The teams have lined up on the ${yardLine(offeredYd)}`,
+    advice: `${prompt.headline}.`,
+    buttons: [
+      answer(`Keep the ${yardLine(link.table.game.state.los_yd)}`, false),
+      answer("Use their line", true, { look: "primary", key: "Enter" }),
+    ],
   };
 }
 

@@ -22,10 +22,11 @@ export class Loupe {
     this.#caption,
   );
 
-  async render({ game, play }) {
+  async render({ game, play, runs }) {
     const projection = feed.picture?.projection;
     const result = game.state.pending && play && !play.provisional && projection && play.judgement?.result;
-    const moment = result?.point_mm && !taps.question ? `${play.id}/frames/${result.frame}` : null;
+    const hasRun = runs.some((run) => run.play_id === play?.id);
+    const moment = result?.point_mm && hasRun && !taps.question ? `${play.id}/frames/${result.frame}` : null;
     if (moment === this.#showing) return;
     this.#showing = moment;
     this.element.hidden = true;

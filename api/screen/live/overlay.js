@@ -8,7 +8,7 @@ import { INKS } from "../picture/pen.js";
 import { link } from "../session.js";
 import { drawMargins, drawTroubles } from "./formation.js";
 import { rulingWaits } from "./ruling.js";
-import { taps } from "./taps.js";
+import { disputesOnly, passOf, taps } from "./taps.js";
 
 /** `margins` is the coaches' view. It is each device's own choice, so a second tablet can face the coaches. */
 export const shown = { margins: false };
@@ -23,15 +23,17 @@ export function drawLive(pen, picture, table) {
   // A place that is asked for, such as a marker's, may lie beside the field.
   if (!taps.question?.onPlace) dimTheTable(pen);
   for (const man of men) drawBase(pen, man);
+  if (disputesOnly(table)) return;
   drawGameLines(pen, table);
+  if (table.next_play) drawRoles(pen, men, table.next_play.rings);
   if (play) drawRoles(pen, men, play.rings);
   if (play?.ball_mm && !("carrier" in play.rings)) drawBall(pen, play.ball_mm);
   if (play?.stop && (taps.question || !rulingWaits(table))) drawStop(pen, men, play);
-  if (formation && !game.state.pending && (!play || play.phase === "set")) {
+  if (formation) {
     drawTroubles(pen, men, formation);
-    if (shown.margins) drawMargins(pen, men, formation, game.state.los_yd * pen.projection.yardMm);
+    if (shown.margins) drawMargins(pen, men, formation, (game.next_state ?? game.state).los_yd * pen.projection.yardMm);
   }
-  const mayTap = link.mayAct && (sample?.waiting === "carrier" || taps.question?.onMan);
+  const mayTap = link.mayAct && (sample?.waiting === "carrier" || taps.question?.onMan || passOf(play ?? {}));
   if (mayTap && sample?.tap_px) drawHint(pen, pen.stage.toPoint(sample.tap_px));
 }
 
@@ -63,7 +65,7 @@ function drawGameLines(pen, table) {
 
 /** Who is open, who may take a pitch, and the virtual sticks. */
 function drawStop(pen, men, { stop, rings }) {
-  const asked = taps.question?.shows;
+  const asked = taps.question ? taps.question.shows : passOf({ stop }) && "receivers";
   const label = (man, words, ink) =>
     pen.tag(pen.at(centreOf(man)), words, ink, { away: [0, 1.7], size: 13, solid: false });
   for (const man of men) {

@@ -7,12 +7,14 @@ import { openNewGame, openToss } from "../game/start.js";
 import { button } from "../parts/controls.js";
 import { RUNS } from "../parts/phases.js";
 import { rulingPrompt, rulingWaits, runningPrompt } from "./ruling.js";
+import { replayRun } from "./runs.js";
 import { readyPrompt, tapPrompt } from "./snap.js";
 import { stopPrompt } from "./stops.js";
-import { ask, listButton, taps } from "./taps.js";
+import { ask, disputesOnly, listButton, taps } from "./taps.js";
 
 export function promptNow(table) {
   if (taps.question) return questionPrompt(taps.question);
+  if (disputesOnly(table)) return disputesPrompt(table);
   if (rulingWaits(table)) return rulingPrompt(table);
   const prompt = table.play ? playPrompt(table) : betweenPlays(table);
   const late = timeIsUp();
@@ -30,9 +32,22 @@ function questionPrompt({ headline, detail, buttons, onMan }) {
   };
 }
 
+function disputesPrompt(table) {
+  const [last] = table.runs;
+  const isStored = last && last.length_s !== null;
+  const rule = button("Rule on the last run", () => replayRun(last), { look: "primary", key: "Enter" });
+  return {
+    tone: callsWait(table) ? "doubt" : "plain",
+    status: callsWait(table) ? "Calls wait" : "Watching",
+    headline: last && !isStored ? "The board is running" : "Play as you always do",
+    detail: "Every run is kept. After an argument, rule on it and tap the man who had the ball.",
+    buttons: isStored && rule,
+  };
+}
+
 function playPrompt(table) {
   const { play, game } = table;
-  if (play.phase === "running") return runningPrompt(play);
+  if (play.phase === "running") return runningPrompt(play, game);
   if (play.phase === "stopped") return stopPrompt(play, game);
   if (play.phase !== "set") return { tone: "info", status: "Board off", headline: "Measuring every frame" };
   if (!callsWait(table)) return readyPrompt(table);

@@ -1,10 +1,13 @@
 // The camera's ruling: provisional while the board runs, then waiting for the referee.
 
 import { decisionButtons, voidButton } from "../game/offers.js";
+import { procedureWords } from "../game/procedure.js";
 import { button } from "../parts/controls.js";
-import { titleOf, withError } from "../parts/words.js";
+import { titleOf, withError, yardLine } from "../parts/words.js";
 import { openReplay } from "../replay/view.js";
+import { write } from "../session.js";
 import { openStopChoices } from "./stops.js";
+import { nameOf } from "./taps.js";
 
 /** A doubtful ending stays proposed while the board runs on, and a stop that ends nothing is proposed as no call. */
 export function rulingWaits({ game, play }) {
@@ -13,8 +16,9 @@ export function rulingWaits({ game, play }) {
   return Boolean(pending.outcome) || play?.phase !== "stopped";
 }
 
-export function rulingPrompt({ game, play, guide }) {
-  const { sure, play_id: playId, outcome } = game.state.pending;
+export function rulingPrompt(table) {
+  const { game, play, guide } = table;
+  const { sure, inferred, play_id: playId, outcome } = game.state.pending;
   const result = play?.judgement?.result;
   const ending = outcome ? titleOf(outcome.foul ?? outcome.how ?? outcome.type) : "No call";
   const following = game.next_situation ?? "";
@@ -22,23 +26,41 @@ export function rulingPrompt({ game, play, guide }) {
   const mayGoOn = play?.phase === "stopped";
   // Without this a QB whose sack is in doubt could not be said to pass or pitch.
   const goOn =
-    mayGoOn && play.stop?.outcomes.length > 1 && button("Play on", () => openStopChoices(play), { key: "W" });
+    mayGoOn && play.stop?.outcomes.length > 1 && button("Pass or pitch", () => openStopChoices(play), { key: "W" });
   return {
     tone: sure ? "good" : "doubt",
-    status: sure ? "Ruling" : outcome ? "Too close to call" : "The referee decides",
+    status: statusOf(game.state.pending, result, table.way === "no_referee" && !table.sample),
     margin: result?.margin_mm != null && result.error_mm !== null && withError(result.margin_mm, result.error_mm),
     headline: isSaid ? following : `${ending}${sure || !outcome ? "." : "?"} ${following}`,
-    detail: game.ruling,
-    advice: mayGoOn ? "If play goes on, switch the board on again." : outcome && guide?.text,
-    buttons: [button("Replay", () => openReplay(playId), { icon: "replay", key: "R" }), goOn, decisionButtons()],
+    detail: [game.ruling?.replace(/\.?$/, "."), !inferred && result?.why],
+    advice: mayGoOn ? "If play goes on, switch the board on again." : meanwhile(table) || (outcome && guide?.text),
+    buttons: [
+      button("Replay", () => openReplay(playId), { icon: "replay", key: "R" }),
+      goOn,
+      inferred && button("It was practice", () => write(`/api/runs/${playId}/practice`)),
+      decisionButtons(),
+    ],
   };
 }
 
-export function runningPrompt({ judgement }) {
+function statusOf({ sure, inferred, outcome }, result, hasNoReferee) {
+  if (sure) return hasNoReferee ? "Ruling · line up at the spot to accept it" : "Ruling";
+  if (!outcome) return hasNoReferee ? "The coaches decide" : "The referee decides";
+  return inferred ? "A proposal" : result?.text.startsWith("Check the") ? "Please check" : "Too close to call";
+}
+
+/** The teams may go on to the next play while a ruling waits. */
+function meanwhile({ next_play: next, lined_up_yd: linedUpYd }) {
+  if (next?.phase === "set") return `Next play: ${nameOf(next.rings.carrier)} has the ball.`;
+  if (next) return "The next play is kept, and is ruled on after this one.";
+  return linedUpYd !== null && `The teams stand on the ${yardLine(linedUpYd)}. You may tap the next carrier.`;
+}
+
+export function runningPrompt({ judgement }, game) {
   const result = judgement?.result;
   const buttons = voidButton();
   if (!result || result.kind === "no_call") {
-    return { tone: "info", status: "Board on", headline: "The play is live", buttons };
+    return { tone: "info", status: "Board on", headline: "The play is live", detail: procedureWords(game), buttons };
   }
   const sure = result.verdict === "yes";
   return {
@@ -48,10 +70,4 @@ export function runningPrompt({ judgement }) {
     detail: result.text,
     buttons,
   };
-}
-
-/** What the camera draws to the referee's attention without ruling on it, the surest first. */
-export function flagsOf(play) {
-  const flagged = (wanted) => play?.judgement?.rulings.filter(({ flag, verdict }) => flag && verdict === wanted) ?? [];
-  return [...flagged("yes"), ...flagged("too_close")].map(({ text }) => text);
 }

@@ -3,8 +3,7 @@
 import { badge, button, choice } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { post } from "../parts/http.js";
-import { link } from "../session.js";
+import { write } from "../session.js";
 
 const ROUTES = { carrier: "/api/play", stop: "/api/play/stops" };
 
@@ -16,8 +15,10 @@ export function sampleGuide(sample) {
     { "aria-label": "Sample game" },
     badge("info", `Sample ${clip + 1} of ${clips.length}`),
     h("p.grow", sample.hint),
-    entry && waiting in ROUTES && button("Do it for me", () => post(ROUTES[waiting], entry), { key: "D" }),
-    waiting === "next" && button("Go on", next, { look: "primary", icon: "next", key: "N" }),
+    entry && waiting in ROUTES && button("Do it for me", () => write(ROUTES[waiting], entry), { key: "D" }),
+    sample.finished && h("a.button", { href: "/first-run" }, "Use my own table"),
+    waiting === "next" &&
+      button(sample.finished ? "Play it again" : "Go on", next, { look: "primary", icon: "next", key: "N" }),
     button("Sample plays", () => chooseClip(clips), { icon: "list", bare: true, look: "quiet" }),
   );
 }
@@ -28,6 +29,6 @@ function chooseClip(clips) {
   openDialog("Sample plays", h("p.soft", "These plays are simulated, and are measured as a camera's would be."), rows);
 }
 
-async function goToClip(body) {
-  link.takeAnswer(await post("/api/sample", body));
+function goToClip(body) {
+  return write("/api/sample", body);
 }

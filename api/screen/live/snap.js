@@ -3,23 +3,23 @@
 import { voidButton } from "../game/offers.js";
 import { procedureWords } from "../game/procedure.js";
 import { button } from "../parts/controls.js";
-import { post } from "../parts/http.js";
 import { KICKS } from "../parts/phases.js";
 import { capital } from "../parts/words.js";
-import { link } from "../session.js";
+import { link, write } from "../session.js";
 import { withFormation } from "./formation.js";
 import { ask, listButton, nameOf } from "./taps.js";
 
-/** Nobody has been tapped yet, so a run of the board would change nothing. */
-export function tapPrompt({ game, formation, guide }) {
+/** Nobody has been tapped yet. That can wait: the run is kept all the same. */
+export function tapPrompt({ game, formation, guide, runs: [last] }) {
   const { task, advice, action } = taskIn(game.state.phase);
   const isSet = formation && formation.verdict !== "setting_up";
+  const isUnclaimed = !formation && last?.play_id === null;
   const prompt = {
     tone: isSet ? "good" : "plain",
-    status: isSet ? "Formation legal" : "Setting up",
+    status: isSet ? "Formation legal" : isUnclaimed ? `Run ${last.id} is kept` : "Setting up",
     headline: link.role === "referee" ? task : game.situation,
     detail: procedureWords(game) || (isSet ? game.last : guide?.text),
-    advice,
+    advice: isUnclaimed ? "If that was a play, tap the man who has the ball. If not, just set up." : advice,
     buttons: [listButton(), action],
   };
   return withFormation(prompt, formation);
@@ -44,7 +44,7 @@ export function readyPrompt({ play, formation, game }) {
 /** `play` is null until the ball or a man is tapped. */
 export function onsideBallButton(play) {
   if (link.table.game.state.phase !== "onside") return null;
-  const onPlace = (mm) => post("/api/play", { ball: { mm } });
+  const onPlace = (mm) => write("/api/play", { ball: { mm } });
   const isWanted = !play || !(play.ball_mm || "carrier" in play.rings);
   const askBall = () => ask({ headline: "Tap the ball where it came to rest", onPlace });
   const options = { icon: "ball", key: "B", look: isWanted ? "primary" : "" };
@@ -57,6 +57,6 @@ function taskIn(phase) {
     const advice = "If it hits a receiver, tap him instead.";
     return { task: "Mark the ball where it comes to rest", advice, action: onsideBallButton(null) };
   }
-  const action = button("Watch the kick", () => post("/api/play"), { look: "primary", key: "Enter" });
+  const action = button("Watch the kick", () => write("/api/play"), { look: "primary", key: "Enter" });
   return { task: "Tap the returner", action };
 }

@@ -4,10 +4,10 @@ import { procedureWords } from "../game/procedure.js";
 import { button } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { post } from "../parts/http.js";
 import { titleOf } from "../parts/words.js";
+import { write } from "../session.js";
 import { onsideBallButton } from "./snap.js";
-import { ask, nameOf } from "./taps.js";
+import { ask, nameOf, passOf } from "./taps.js";
 
 /** The outcomes that need a man. */
 const WHO = {
@@ -23,7 +23,7 @@ const WHO = {
   interception: { headline: "Tap the man who intercepted it", team: "defense" },
 };
 
-const enter = (stop) => post("/api/play/stops", stop).then(closeDialog);
+const enter = (stop) => write("/api/play/stops", stop).then(closeDialog);
 
 export function stopPrompt(play, game) {
   const entered = play.stop?.entered;
@@ -50,7 +50,7 @@ export function stopPrompt(play, game) {
   return {
     tone: "info",
     status,
-    headline: isNews ? news.text : "What happened at this stop?",
+    headline: isNews ? news.text : passOf(play) ? "To pass, tap the receiver" : "What happened at this stop?",
     detail: [!isNews && news?.text, ...(play.judgement?.needs ?? [])],
     advice: procedureWords(game) || `If ${isNews ? "that is right" : "nothing changed"}, switch the board on again.`,
     buttons: [!("carrier" in play.rings) && onsideBallButton(play), stopButtons(play)],

@@ -2,11 +2,12 @@
 
 import { button, choice } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
-import { post, Refusal } from "../parts/http.js";
+import { Refusal } from "../parts/http.js";
+import { inOrder } from "../parts/men.js";
 import { RUNS, SNAPS } from "../parts/phases.js";
 import { capital } from "../parts/words.js";
 import { manAt } from "../picture/bases.js";
-import { goLive, link } from "../session.js";
+import { goLive, link, write } from "../session.js";
 import { feed } from "./feed.js";
 
 /**
@@ -28,7 +29,7 @@ export function rememberTable({ game_id: gameId, game, play, formation }) {
   const now = [gameId, game.state.phase, game.state.pending?.play_id, play?.id, play?.phase].join();
   if (now !== moment) taps.question = null;
   moment = now;
-  if (formation && (!play || play.phase === "set")) taps.names = formation.names;
+  if (formation) taps.names = formation.names;
 }
 
 export function nameOf(id) {
@@ -42,7 +43,7 @@ export async function answerTap(pixel) {
   if (question.onPlace) return answer(question, () => question.onPlace(projection.toMm(pixel, 0)));
   const man = manAt(pixel, players, projection);
   if (!man) throw new Refusal("Nobody stands there. Tap a figure or its base.");
-  await answer(question, () => question.onMan(man.id));
+  await answer(question, () => question.onMan(man.id, man.team));
 }
 
 /** The same choice without pointing: for a keyboard, a screen reader, or a scrum on a phone. */
@@ -52,8 +53,9 @@ export function listButton() {
 
 function chooseFromList() {
   const question = taps.question ?? standingQuestion(link.table);
+  if (!question) throw new Refusal("No man is asked for just now.");
   const fits = (man) => !question.team || man.team === question.team;
-  const rows = (feed.picture?.players ?? []).filter(fits).map((man) => {
+  const rows = inOrder((feed.picture?.players ?? []).filter(fits), nameOf).map((man) => {
     const choose = () => answer(question, () => question.onMan(man.id)).then(closeDialog);
     return choice(choose, capital(taps.names[man.id] ?? `A man of the ${man.team}`));
   });
@@ -66,12 +68,39 @@ async function answer(question, send) {
   link.onChange();
 }
 
-function standingQuestion({ game, play }) {
-  const { phase, pending } = game.state;
-  const open = !play || play.phase === "set";
-  if (pending || !open || !RUNS.includes(phase)) return null;
-  const onMan = (player) => post("/api/play", { carrier: { player } });
+export function disputesOnly({ way, sample }) {
+  return way === "disputes" && !sample;
+}
+
+/** At the QB's stop, the pass that a tap on a receiver stands for. */
+export function passOf({ stop }) {
+  return stop?.outcomes.includes("pitch") && !stop.entered && stop.outcomes[0];
+}
+
+function standingQuestion(table) {
+  const { game, play, formation } = table;
+  if (disputesOnly(table)) return null;
+  if (play?.phase === "stopped" && !formation) return game.state.pending?.outcome ? null : questionAtStop(play);
+  const { phase } = game.next_state ?? game.state;
+  const isOver = play && !["set", "running"].includes(play.phase);
+  if ((isOver && !formation) || !RUNS.includes(phase)) return null;
+  const onMan = (player) => write("/api/play", { carrier: { player } });
   return SNAPS.includes(phase)
     ? { headline: "Tap the ball carrier", team: "offense", onMan }
     : { headline: "Tap the returner", onMan };
+}
+
+function questionAtStop(play) {
+  const enter = (stop) => write("/api/play/stops", stop);
+  const { rings, ball_mm: mm } = play;
+  if (play.stop?.entered === "throw") {
+    const soFar = { outcome: "throw", carrier: { player: rings.receiver }, ball: mm && { mm } };
+    const onMan = (player, team) =>
+      enter(team === "defense" ? { ...soFar, interceptor: { player } } : { outcome: "throw", carrier: { player } });
+    return { headline: "Tap the defender who goes for the ball", onMan };
+  }
+  const pass = passOf(play);
+  const outcomeFor = (team) => (team === "defense" && pass === "catch" ? "interception" : pass);
+  const onMan = (player, team) => enter({ outcome: outcomeFor(team), carrier: { player } });
+  return pass ? { headline: "Tap the receiver", onMan } : null;
 }

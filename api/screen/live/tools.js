@@ -4,16 +4,23 @@ import { openCorrections } from "../game/corrections.js";
 import { offerButton, offersButton, offersIn, voidButton } from "../game/offers.js";
 import { stepButton } from "../game/procedure.js";
 import { button } from "../parts/controls.js";
-import { post } from "../parts/http.js";
 import { SNAPS } from "../parts/phases.js";
 import { openReplay, replayLastSeconds } from "../replay/view.js";
-import { link } from "../session.js";
+import { link, write } from "../session.js";
+import { soundIsOn, toggleSound } from "./announcer.js";
 import { shown } from "./overlay.js";
 import { rulingWaits } from "./ruling.js";
-import { ask } from "./taps.js";
+import { replayRun } from "./runs.js";
+import { ask, disputesOnly } from "./taps.js";
+
+/** Two people who reach for Undo together mean one entry, and so does a double tap. */
+const UNDO_RESTS_MS = 700;
+const lastUndo = { id: undefined, isResting: false };
 
 export function tools(table, referee) {
   const { game, play } = table;
+  if (disputesOnly(table)) return [];
+  const isResting = undoRests(table);
   const settingUp = SNAPS.includes(game.state.phase) && !game.state.pending && (!play || play.phase === "set");
   const seeing = settingUp && table.calibration.state === "steady";
   const margins = seeing && button("Margins", toggleMargins, { icon: "ruler", key: "C", pressed: shown.margins });
@@ -32,7 +39,7 @@ export function tools(table, referee) {
   const [undo] = offersIn("undo");
   return [
     play?.phase === "stopped" && !deciding && voidButton(),
-    undo && offerButton(undo, { words: "Undo", icon: "undo", key: "U" }),
+    undo && offerButton(undo, { words: "Undo", icon: "undo", key: "U", disabled: isResting }),
     !deciding && replayButton(table),
     !deciding && offersButton("Enter result", "outcome", { icon: "edit", key: "E" }),
     offersButton("Penalty", "penalty", { icon: "flag", key: "P" }),
@@ -42,13 +49,27 @@ export function tools(table, referee) {
     step,
     clock,
     game.state.phase !== "confirmed" && button("Correct", openCorrections, { icon: "edit", key: "X" }),
+    button("Sound", () => toggleSound(table), { pressed: soundIsOn(table) }),
   ];
 }
 
-/** The play in progress if it has run, else the last few seconds: "I didn't see it" needs no play. */
-function replayButton({ play, camera, last_play_id: lastPlayId }) {
+function undoRests({ game_id: gameId, game }) {
+  const id = game.undo_seq && `${gameId}/${game.undo_seq}`;
+  if (id && lastUndo.id !== undefined && id !== lastUndo.id) {
+    lastUndo.isResting = true;
+    setTimeout(() => {
+      lastUndo.isResting = false;
+      link.onChange();
+    }, UNDO_RESTS_MS);
+  }
+  lastUndo.id = id;
+  return lastUndo.isResting;
+}
+
+/** The last run, claimed or not. Before any, the last few seconds: "I didn't see it" needs no run. */
+function replayButton({ runs: [last], camera, last_play_id: lastPlayId }) {
   const options = { icon: "replay", key: "R" };
-  if (play && play.phase !== "set") return button("Replay", () => openReplay(play.id), options);
+  if (last) return button("Replay", () => replayRun(last), options);
   if (camera.state === "live") return button("Replay", replayLastSeconds, options);
   return lastPlayId && button("Replay", () => openReplay(lastPlayId), options);
 }
@@ -59,7 +80,7 @@ function toggleMargins() {
 }
 
 function askForLine() {
-  const takeLine = (body) => post("/api/line", body);
+  const takeLine = (body) => write("/api/line", body);
   ask({
     headline: "Tap the marker of the line of scrimmage",
     detail: "Or take the line from the front of the center, as he stands now.",

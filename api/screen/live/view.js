@@ -1,20 +1,23 @@
 import { badge } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
-import { icon } from "../parts/icons.js";
 import { reporting } from "../parts/toast.js";
+import { inUnits } from "../parts/units.js";
 import { fieldRegion } from "../picture/framing.js";
 import { Pen } from "../picture/pen.js";
 import { Stage } from "../picture/stage.js";
 import { link } from "../session.js";
+import { openSetup } from "../setup/view.js";
 import { feed } from "./feed.js";
+import { flagLine } from "./flags.js";
 import { Loupe } from "./loupe.js";
 import { curtain, faultNotes } from "./notices.js";
 import { drawLive } from "./overlay.js";
 import { promptNow } from "./prompt.js";
-import { flagsOf } from "./ruling.js";
+import { runsStrip } from "./runs.js";
 import { sampleGuide } from "./sample.js";
 import { answerTap } from "./taps.js";
 import { tools } from "./tools.js";
+import { waysBand } from "./ways.js";
 
 /** The picture, what to do now, and the tools for everything else. */
 export class LiveView {
@@ -27,7 +30,8 @@ export class LiveView {
   #buttons = h(".decide");
   #prompt = h("section.prompt", { "aria-label": "Now" }, this.#words, this.#buttons);
   #tools = h("nav.tools", { "aria-label": "Tools" });
-  element = h(".live", this.#guide, this.stage.element, this.#prompt, this.#tools);
+  #runs = h(".runs-place");
+  element = h(".live", this.#guide, this.stage.element, this.#prompt, this.#tools, this.#runs);
 
   constructor() {
     this.stage.element.append(this.#loupe.element, this.#curtain, this.#notices);
@@ -51,24 +55,19 @@ export class LiveView {
     this.#prompt.className = `prompt ${prompt.tone}`;
     show(
       this.#words,
-      h(".row", badge(prompt.tone, prompt.status), prompt.margin && h("span.soft.small", `margin ${prompt.margin}`)),
+      h(".row", badge(prompt.tone, prompt.status), prompt.margin && h("span.soft.small", inUnits(`margin ${prompt.margin}`))),
       h("h2", prompt.headline),
-      h("p", [prompt.detail].flat().filter(Boolean).join(" ")),
-      flagLine(flagsOf(table.play)),
+      h("p", inUnits([prompt.detail].flat().filter(Boolean).join(" "))),
+      flagLine(table.play, referee),
       h("p.soft.small", referee && prompt.advice),
     );
     show(this.#buttons, referee && prompt.buttons);
     show(this.#tools, tools(table, referee));
-    show(this.#guide, referee && table.sample && sampleGuide(table.sample));
-    show(this.#notices, faultNotes(table, referee));
-    show(this.#curtain, curtain(table, referee));
+    show(this.#guide, referee && [waysBand(table), table.sample && sampleGuide(table.sample)]);
+    show(this.#runs, runsStrip(table));
+    show(this.#notices, faultNotes(table, referee && openSetup));
+    show(this.#curtain, curtain(table, referee && openSetup));
     this.#loupe.render(table);
     this.stage.redraw();
   }
-}
-
-/** Only the first is spelt out, so that a scrum of doubts cannot push the picture off the screen. */
-function flagLine([first, ...others]) {
-  const more = others.length > 0 && ` The replay has ${others.length} more.`;
-  return h("p.flag.small", first && [icon("flag"), h("span", h("b", "Flag: "), first, more)]);
 }

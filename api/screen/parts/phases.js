@@ -5,5 +5,6 @@ export const KICKS = [...KICKOFFS, "punt"];
 export const SNAPS = ["scrimmage", "two_point"];
 /** The phases in which the board is switched on. */
 export const RUNS = [...SNAPS, ...KICKS];
+export const DOWNS = ["scrimmage", "punt", "field_goal"];
 export const PLAYS = [...RUNS, "field_goal", "extra_point"];
 export const NOBODY_HAS_THE_BALL = ["toss", "overtime_toss", "final", "confirmed"];

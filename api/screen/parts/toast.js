@@ -22,6 +22,7 @@ export function reporting(action) {
       if (!place) return toast("bad", error.message);
       place.replaceChildren(h(".note.bad", icon("bad"), error.message));
       place.hidden = false;
+      place.scrollIntoView({ block: "nearest" });
     }
   };
 }

@@ -37,3 +37,7 @@ export const VERDICTS = {
   no: { tone: "plain", words: "No" },
   too_close: { tone: "doubt", words: "Too close to call" },
 };
+
+export function timeOfDay(seconds) {
+  return new Date(seconds * 1000).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+}

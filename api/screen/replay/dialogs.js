@@ -4,6 +4,7 @@ import { button, choice, note, selectField } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h, show } from "../parts/dom.js";
 import { get } from "../parts/http.js";
+import { inOrder } from "../parts/men.js";
 import { reporting } from "../parts/toast.js";
 import { capital, VERDICTS } from "../parts/words.js";
 
@@ -17,7 +18,7 @@ export function openMan(stored, man, on) {
     ["keep", "incomplete"].includes(outcome) ? [] : [fix(`He is the man of the ${outcome}`, { carrier: man.id, stop })],
   );
   const corrections = on.correct && [
-    play.carrier !== man.id && fix("He had the ball", { carrier: man.id }),
+    (play.carrier !== man.id || !stored.detail.sure) && fix("He had the ball", { carrier: man.id }),
     handovers,
     fix(`He plays for the ${otherTeam}`, { teams: [[man.id, otherTeam]] }),
     fix("His front is the other end", { turn_round: [man.id] }),
@@ -35,10 +36,9 @@ export function openMan(stored, man, on) {
 }
 
 export function chooseMan(stored, men, choose) {
-  openDialog(
-    "Which man?",
-    men.map((man) => choice(() => choose(man), capital(stored.nameOf(man.id)))),
-  );
+  const names = stored.detail.judgement?.names ?? {};
+  const row = (man) => choice(() => choose(man), capital(names[man.id] ?? `a man of the ${man.team}`));
+  openDialog("Which man?", inOrder(men, (id) => names[id] ?? "").map(row));
 }
 
 export async function openOtherRules(stored) {

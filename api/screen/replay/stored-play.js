@@ -1,8 +1,9 @@
-import { get, getIfThere, post } from "../parts/http.js";
+import { get, getIfThere } from "../parts/http.js";
 import { fieldRegion } from "../picture/framing.js";
 import { Projection } from "../picture/projection.js";
 
 const BETWEEN_TWO_BASES = ["tackle", "no_tackle", "sack", "fumble", "line_touching", "line_split", "pass_interference"];
+const HELD_FRAMES = 8;
 
 /** All that is stored of a play. Any of it may be missing: the pictures replay without the rest. */
 export class StoredPlay {
@@ -17,12 +18,14 @@ export class StoredPlay {
   }
 
   #men;
+  #last;
 
   constructor(path, detail, tracks, geometry) {
     this.path = path;
     this.detail = detail;
     this.projection = geometry && new Projection(geometry);
     this.#men = new Map(tracks.map(({ frame, players }) => [frame, players]));
+    this.#last = tracks.at(-1)?.frame ?? 0;
   }
 
   get fileName() {
@@ -41,8 +44,11 @@ export class StoredPlay {
     return this.projection;
   }
 
+  /** Well before a run, while the men stand still or hands move them, only some frames have tracks. */
   menAt(frame) {
-    return this.#men.get(frame) ?? [];
+    const wanted = frame === Infinity ? this.#last : frame;
+    const nearest = Array.from({ length: HELD_FRAMES }, (_, back) => wanted - back).find((one) => this.#men.has(one));
+    return this.#men.get(nearest) ?? [];
   }
 
   nameOf(id) {
@@ -61,10 +67,5 @@ export class StoredPlay {
   async gapsFor({ kind, players: [a, b] }) {
     const restsOnGap = kind === "closest_approach" || BETWEEN_TWO_BASES.includes(kind);
     return b !== undefined && restsOnGap ? get(`${this.path}/gaps?a=${a}&b=${b}`) : [];
-  }
-
-  /** The same play, judged again. */
-  async corrected(correction) {
-    return StoredPlay.load(this.detail.id, await post(`${this.path}/corrections`, correction));
   }
 }

@@ -19,6 +19,7 @@ from skyjudge.live.camera.sources import NO_CAMERA, SAMPLE, Source
 from skyjudge.live.camera.tracking_thread import Fix, Sight, TrackingThread
 from skyjudge.live.camera.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
 from skyjudge.store import DiskFull, NotFound, Store
+from vision.learn.memory import TableMemory
 from vision.video.cameras import list_cameras
 from vision.video.flicker import PICTURES_NEEDED, WIDTH_PX, flicker_advice
 from vision.video.live import LiveSource, State
@@ -34,6 +35,9 @@ class TableCamera:
         self.sight: Sight | None = None
         self.mount = FieldSetup()
         self.phone = Relay()
+        self.memory = TableMemory()
+        """What is known of the field and the figures."""
+        self._memory_folder: Path | None = None
         self._store = store
         self._table = table
         self._lens = lens
@@ -62,12 +66,21 @@ class TableCamera:
         """Checks the source without starting it, so that a bad one changes nothing."""
         return None if name == NO_CAMERA else LiveSource(self.phone if name == PHONE else name, loop=True)
 
+    def open_memory(self, is_kept: bool) -> None:
+        """The sample's field and figures are not this table's, so what is learnt of them is not kept."""
+        self._memory_folder = self._store.folder if is_kept else None
+        self.memory = TableMemory.open(self._memory_folder) if self._memory_folder else TableMemory()
+
+    def save_memory(self) -> None:
+        if self._memory_folder and self._store.room_to_record():
+            self.memory.save(self._memory_folder)
+
     def watch(self, source: Source | None, mount: FieldSetup, fix: Fix | None = None) -> None:
         """Without a `fix` the field is looked for in the first pictures."""
         if self.watcher:
             self.watcher.close()
         self.sight, self.mount = None, mount
-        self.watcher = TrackingThread(source, mount, fix, self._on_sight) if source else None
+        self.watcher = TrackingThread(source, mount, fix, self.memory, self._on_sight) if source else None
         if self.watcher:
             self.watcher.start()
 
@@ -119,7 +132,7 @@ class TableCamera:
             fps=round(status.fps, 1),
             size=status.size,
             captured=status.captured,
-            skipped=max(0, status.captured - watcher.looked),
+            skipped=max(0, status.captured - status.behind - watcher.looked),
         )
 
     def calibration_view(self) -> CalibrationView:

@@ -1,7 +1,8 @@
-"""The thread behind the live view. It tracks the newest frame, and skips those that it has no time for."""
+"""The table's one tracker. It takes every frame in order: while it is behind, the source keeps them."""
 
 import itertools
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -17,15 +18,16 @@ from calibration.result import Calibration
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.live.camera.setup import FieldSetup
 from skyjudge.live.camera.sources import Source, follows_gap
+from vision.learn.memory import TableMemory
 from vision.video.flicker import PICTURES_NEEDED
 from vision.video.frame import Frame
 from vision.video.live import LiveFrame
 
 log = logging.getLogger(__name__)
 
-_INTERVAL_S = 0.025
-"""The live view is no better for more than 40 frames a second."""
-_SPARING_INTERVAL_S = 0.08
+_FAR_BEHIND_S = 1.0
+_CATCH_UP_STEP_S = 0.1
+"""A machine that is too slow catches up while the board is off, by looking at the still men only this often."""
 _CLOSING_S = 1.0
 _RETRY_S = 2.0
 _HUNG_S = 60.0
@@ -47,12 +49,10 @@ class Fix:
 @dataclass(frozen=True)
 class Sight:
     frame: Frame
-    after_gap: bool = False
-    """Frames before this one are missing for good."""
     fix: Fix | None = None
     snapshot: Snapshot | None = None
-    fresh: bool = False
-    """The men have new numbers from this frame on."""
+    numbering: int | None = None
+    """It changes when the men get new numbers."""
     drift: Literal["steady", "moving", "refitted", "lost"] = "steady"
     drift_message: str = ""
     repeats: bool = False
@@ -66,18 +66,26 @@ class Sight:
 
 class TrackingThread:
     def __init__(
-        self, source: Source, mount: FieldSetup, fix: Fix | None, on_sight: Callable[["TrackingThread", Sight], None]
+        self,
+        source: Source,
+        mount: FieldSetup,
+        fix: Fix | None,
+        memory: TableMemory,
+        on_sight: Callable[["TrackingThread", Sight], None],
     ) -> None:
         self.source = source
         self.fix = fix
         self.no_field: str | None = None
         self.failure: str | None = None
-        self.is_sparing = False
-        """Set while the measuring of a play is behind, to leave it more of the processor."""
+        self.is_waiting = False
+        """Every frame that the source had has been looked at."""
+        self._numbering = 0
+        self._busy_s = -math.inf
         self._glimpse = b""
         self.looked = 0
         self.recent: deque[Frame] = deque(maxlen=PICTURES_NEEDED)
         self._mount = mount
+        self._memory = memory
         self._on_sight = on_sight
         self._tracking: Tracking | None = None
         self._adopted: Fix | None = None
@@ -112,26 +120,34 @@ class TrackingThread:
 
     def _start_thread(self) -> None:
         self._alive_s = time.monotonic()
-        self._thread = threading.Thread(target=self._work, name="live view", daemon=True)
+        self._thread = threading.Thread(target=self._work, name="tracking", daemon=True)
         self._thread.start()
 
     def _work(self) -> None:
         while self._thread is threading.current_thread():
             self._alive_s = time.monotonic()
             frame = self.source.read(0.25)
-            if frame is None:
+            self.is_waiting = frame is None
+            if frame is None and self._adopted and self.recent:
+                frame = self.recent[-1]  # The sample game holds its picture.
+            elif frame is None or self._may_pass_over(frame):
                 continue
-            began_s = time.monotonic()
-            after_gap = follows_gap(frame)
-            while newer := self.source.read(0):
-                frame, after_gap = newer, after_gap or follows_gap(newer)
             self.looked += 1
             self.recent.append(frame.unconverted())
-            self._on_sight(self, self._look(frame, after_gap))
-            interval_s = _SPARING_INTERVAL_S if self.is_sparing and isinstance(frame, LiveFrame) else _INTERVAL_S
-            time.sleep(max(0.0, began_s + interval_s - time.monotonic()))
+            self._on_sight(self, self._look(frame))
 
-    def _look(self, frame: Frame, after_gap: bool) -> Sight:
+    def _may_pass_over(self, frame: Frame) -> bool:
+        if follows_gap(frame):
+            self._tracking = None
+            return False
+        status = self.source.status
+        if self.fix is None or self.failure:
+            return status.behind > 1
+        is_due = not self.recent or frame.time_s - self.recent[-1].time_s >= _CATCH_UP_STEP_S
+        is_calm = frame.time_s - self._busy_s > _FAR_BEHIND_S
+        return is_calm and not is_due and status.behind > _FAR_BEHIND_S * max(status.fps, 10)
+
+    def _look(self, frame: Frame) -> Sight:
         """Pictures keep coming whatever becomes of the tracker: the referee can still watch and replay them."""
         if adopted := self._adopted:
             self.fix, self._adopted, self._tracking = adopted, None, None
@@ -140,17 +156,17 @@ class TrackingThread:
             self.fix = self._tracking = None
         if frame.time_s >= self._retry_s:
             try:
-                if fix := self.fix or self._find_field(frame, after_gap):
-                    return self._track(frame, after_gap, fix)
+                if fix := self.fix or self._find_field(frame):
+                    return self._track(frame, fix)
             except Exception as error:
                 if self.failure is None:
                     log.exception("Tracking failed.")
                 self.failure = str(error) or type(error).__name__
                 self._tracking, self._retry_s = None, frame.time_s + _RETRY_S
-        return Sight(frame, after_gap, self.fix)
+        return Sight(frame, self.fix)
 
-    def _find_field(self, frame: Frame, after_gap: bool) -> Fix | None:
-        self._on_sight(self, Sight(frame, after_gap))
+    def _find_field(self, frame: Frame) -> Fix | None:
+        self._on_sight(self, Sight(frame))
         used_s = time.thread_time()
         try:
             self.fix, self.no_field = Fix(self._mount.calibrate(frame.picture), frame.picture), None
@@ -160,13 +176,14 @@ class TrackingThread:
             self._retry_s = frame.time_s + max(_RETRY_S, 4 * (time.thread_time() - used_s))
         return self.fix
 
-    def _track(self, frame: Frame, after_gap: bool, fix: Fix) -> Sight:
-        fresh = self._tracking is None or after_gap
-        if self._tracking is None or after_gap:
-            self._tracking = Tracking(fix.calibration, fix.picture)
+    def _track(self, frame: Frame, fix: Fix) -> Sight:
+        if self._tracking is None:
+            self._tracking = Tracking(fix.calibration, fix.picture, self._memory)
+            self._numbering = time.time_ns() // 1000
         tracking = self._tracking
         snapshot = tracking.update(frame)
         self.failure = None
+        self._busy_s = frame.time_s if snapshot.running else self._busy_s
         drift = tracking.drift
         if drift.state == "refitted":
             fix = self.fix = Fix(tracking.calibration, frame.picture)
@@ -174,7 +191,7 @@ class TrackingThread:
             fix = self.fix = Fix(tracking.calibration, fix.picture)
         before, self._glimpse = self._glimpse, frame.picture[::16, ::16].tobytes()
         repeats = isinstance(frame, LiveFrame) and before == self._glimpse
-        return Sight(frame, after_gap, fix, snapshot, fresh, drift.state, drift.message, repeats)
+        return Sight(frame, fix, snapshot, self._numbering, drift.state, drift.message, repeats)
 
 
 def _height_differs(one: Calibration, other: Calibration) -> bool:

@@ -16,7 +16,7 @@ class CameraView(BaseModel):
     size: tuple[int, int] | None = None
     captured: int = 0
     skipped: int = Field(
-        default=0, description="Frames left out of the live view. They are recorded and measured all the same."
+        default=0, description="Frames that the tracker passed over, to catch up while the board was off."
     )
 
 

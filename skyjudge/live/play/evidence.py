@@ -1,19 +1,30 @@
-"""A play with its tracks: what is judged, corrected and stored."""
+"""From tracks and what people said to the play that is judged. Every way into a table's ruling comes through here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
+from adjudicator.formation.lineup import Lineup
+from adjudicator.formation.the_set import find_set
+from adjudicator.game.accounts import Account
 from adjudicator.judge import judge
 from adjudicator.play import Call, Outcome, Play, Stop
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement, Kind, Result, Verdict
-from adjudicator.snapshot import REACH_DIRECTIONS, Doubt, Player, Snapshot, Team
-from skyjudge.analysis.verdict import doubting_holes
+from adjudicator.snapshot import Doubt, Snapshot, Team
+from adjudicator.timeline import find_runs
+from skyjudge.analysis.corrections import with_men_corrected
+from skyjudge.analysis.verdict import doubting_holes, judge_by_a_guess
 from skyjudge.formats.rulings import judgement_from_json, judgement_to_json
-from skyjudge.live.entries import BadField, Correction
+from skyjudge.live.entries import BadField
 
 NOT_SEEN = "Not seen"
+_TEAM_AT_STOP = {
+    Outcome.CATCH: Team.OFFENSE,
+    Outcome.PITCH: Team.OFFENSE,
+    Outcome.THROW: Team.OFFENSE,
+    Outcome.INTERCEPTION: Team.DEFENSE,
+}
+_OTHER = {Team.OFFENSE: Team.DEFENSE, Team.DEFENSE: Team.OFFENSE}
 
 
 @dataclass(frozen=True)
@@ -22,13 +33,15 @@ class Evidence:
     play: Play
     hole: str | None = None
     """Why the tracks stop before the play did."""
+    has_line: bool = True
+    """False when the line was read from the men, and is not the game's."""
 
     def judged(self, profile: Profile) -> Judgement:
         """Rounded as it is stored, so that what is proposed is what is read back later."""
         judgement = None
         if self.snapshots:
-            exact = doubting_holes(judge(self.snapshots, self.play, profile), self.snapshots)
-            judgement = judgement_from_json(judgement_to_json(exact))
+            exact = (judge if self.has_line else judge_by_a_guess)(self.snapshots, self.play, profile)
+            judgement = judgement_from_json(judgement_to_json(doubting_holes(exact, self.snapshots)))
         if judgement and self.hole is None:
             return judgement
         reason = self.hole or "no frame was measured"
@@ -43,64 +56,67 @@ class Evidence:
         )
         return replace(judgement, result=result, needs=()) if judgement else Judgement((), result)
 
-    def corrected(self, correction: Correction) -> Self:
-        known = {player.id for snapshot in self.snapshots for player in snapshot.players}
-        for field, number in _men_named(correction):
-            if number not in known:
-                raise BadField(field, f"This play has no player {number}.")
-        teams, turned = dict(correction.teams), set(correction.turn_round)
-        snapshots = self.snapshots
-        if teams or turned:
-            snapshots = [
-                replace(snapshot, players=tuple(_corrected_man(one, teams, turned) for one in snapshot.players))
-                for snapshot in snapshots
-            ]
-        return replace(self, snapshots=snapshots, play=_corrected_play(self.play, correction))
 
+def play_of(said: Account, base: Play, snapshots: Sequence[Snapshot], profile: Profile) -> Play:
+    """`base` has the line and the kind of play. A man who is in none of the frames counts as not named."""
+    known = {player.id for snapshot in snapshots for player in snapshot.players}
 
-def _men_named(correction: Correction) -> Iterator[tuple[str, int]]:
-    for field in ("carrier", "center", "quarterback"):
-        if (number := getattr(correction, field)) is not None:
-            yield field, number
-    yield from (("teams", number) for number, _ in correction.teams)
-    yield from (("turn_round", number) for number in correction.turn_round)
+    def man(number: int | None) -> int | None:
+        return number if number in known else None
 
-
-def _corrected_play(play: Play, correction: Correction) -> Play:
-    if correction.call is not None:
-        if play.call.is_kick:
-            raise BadField("call", "A kick is neither an RB's play nor a QB's.")
-        play = replace(play, call=Call(correction.call))
-    if correction.center is not None:
-        play = replace(play, center=correction.center)
-    if correction.quarterback is not None:
-        play = replace(play, quarterback=correction.quarterback)
-    if correction.carrier is None:
+    told = {one.index: Stop(one.outcome, man(one.carrier), man(one.interceptor), one.ball_mm) for one in said.stops}
+    usual = [Stop(Outcome.RETURN)] if base.call in (Call.KICKOFF, Call.PUNT) else []
+    stops = [*(base.stops or usual), *[Stop(Outcome.KEEP)] * (max(told, default=0) + 1)]
+    play = replace(
+        base,
+        carrier=man(base.carrier if said.carrier is None else said.carrier),
+        center=man(said.center),
+        quarterback=man(said.quarterback),
+        ball_mm=said.ball_mm,
+        stops=tuple(told.get(index, stops[index]) for index in range(max(len(base.stops), max(told, default=-1) + 1))),
+        played_on_to=said.played_on_to,
+    )
+    if base.call.is_kick or (said.call is None and said.carrier is None):
         return play
-    index = correction.stop
-    if index is None and play.call.is_kick and play.stops:
-        index = 0
-    if index is None:
-        return replace(play, carrier=correction.carrier)
-    if index >= len(play.stops):
-        raise BadField("stop", f"This play has {len(play.stops)} stops, and they count from 0.")
-    stops: list[Stop] = list(play.stops)
-    if stops[index].outcome in (Outcome.KEEP, Outcome.INCOMPLETE) and not play.call.is_kick:
-        raise BadField("stop", "The ball did not change hands at that stop.")
-    stops[index] = replace(stops[index], carrier=correction.carrier)
-    return replace(play, stops=tuple(stops))
+    return replace(play, call=Call(said.call) if said.call else _call(play, snapshots, profile))
 
 
-def _corrected_man(player: Player, teams: dict[int, Team], turned: set[int]) -> Player:
-    if player.id in teams:
-        player = replace(player, team=teams[player.id], doubts=player.doubts - {Doubt.TEAM})
-    if player.id in turned:
-        half = REACH_DIRECTIONS // 2
-        player = replace(
-            player,
-            heading_deg=(player.heading_deg + 180) % 360,
-            doubts=player.doubts - {Doubt.FRONT},
-            reach_mm=player.reach_mm[half:] + player.reach_mm[:half],
-            reach_error_mm=player.reach_error_mm[half:] + player.reach_error_mm[:half],
-        )
-    return player
+def with_corrections(snapshots: list[Snapshot], said: Account, sides_swapped: bool) -> list[Snapshot]:
+    swapped = {man.id: _OTHER[man.team] for one in snapshots for man in one.players} if sides_swapped else {}
+    return with_men_corrected(snapshots, swapped | dict(said.teams), set(said.turn_round))
+
+
+def check_men(news: Account, snapshots: Sequence[Snapshot], call: Call) -> None:
+    """Refuses a man who is not there, or who cannot have done what is said of him."""
+    men = {player.id: player for snapshot in snapshots for player in snapshot.players}
+    for field, number, team in _men_named(news, call):
+        if number is None:
+            continue
+        if number not in men:
+            raise BadField(field, f"This play has no player {number}.")
+        if team and men[number].team is not team and Doubt.TEAM not in men[number].doubts:
+            raise BadField(field, f"That man is not on the {team}. If he is, correct his team in the replay first.")
+    if news.call and call.is_kick:
+        raise BadField("call", "A kick is neither an RB's play nor a QB's.")
+
+
+def _men_named(news: Account, call: Call) -> Iterator[tuple[str, int | None, Team | None]]:
+    for field in ("carrier", "center", "quarterback"):
+        yield field, getattr(news, field), None if call.is_kick else Team.OFFENSE
+    yield "last_carrier", news.last_carrier, None
+    for stop in news.stops:
+        yield "carrier", stop.carrier, _TEAM_AT_STOP.get(stop.outcome)
+        yield "interceptor", stop.interceptor, Team.DEFENSE
+    yield from (("teams", number, None) for number, _ in news.teams)
+    yield from (("turn_round", number, None) for number in news.turn_round)
+
+
+def _call(play: Play, snapshots: Sequence[Snapshot], profile: Profile) -> Call:
+    """It is the QB's play if he has the ball. Once he has been taken off, a deep back is not mistaken for him."""
+    runs = find_runs(snapshots)
+    formation = find_set(snapshots[: runs[0].start] if runs else snapshots, play, profile)
+    if formation is None:
+        return Call.RB
+    lineup = Lineup(formation, play, profile)
+    is_there = len(lineup.offense) >= lineup.rules.players or lineup.under_center.likely or play.quarterback is not None
+    return Call.QB if is_there and lineup.quarterback and lineup.quarterback.id == play.carrier else Call.RB

@@ -1,9 +1,17 @@
 """The newest of everything that clients follow. Posting never waits for a client."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypeVar
+
+from skyjudge.live.camera.tracking_thread import Sight
+from skyjudge.live.camera.views import Fault, FaultKind
+from skyjudge.live.publish.messages import ProvisionalMessage, TableMessage, picture_message
+from skyjudge.live.publish.views import TableView
+
+_PICTURE_EVERY_S = 0.06
 
 Content = TypeVar("Content", str, bytes)
 
@@ -28,20 +36,37 @@ class Post(Generic[Content]):
 
 
 class Bulletin:
-    def __init__(self) -> None:
+    def __init__(self, view: Callable[[], TableView]) -> None:
+        self.notices: dict[FaultKind, Fault] = {}
+        """Things that went wrong and are over. They stay up until the next play."""
+        self._view = view
+        self._unshown: Sight | None = None
+        self._shown_s = 0.0
         self.table: Post[str] | None = None
         self.provisional: Post[str] | None = None
         self.picture: Post[bytes] | None = None
         self._listeners: set[Callable[[], object]] = set()
         self._lock = threading.Lock()
 
-    def post_table(self, maker: Callable[[], str]) -> None:
-        self.table = Post(maker)
+    def changed(self) -> None:
+        self.table = Post(lambda: TableMessage(table=self._view()).model_dump_json())
         self._ring()
 
-    def post_provisional(self, maker: Callable[[], str]) -> None:
-        self.provisional = Post(maker)
-        self._ring()
+    def notice(self, kind: FaultKind, text: str | None) -> None:
+        if text:
+            self.notices[kind] = Fault(kind=kind, text=text, calls_wait=False)
+            self.changed()
+
+    def announce(self, provisional: ProvisionalMessage) -> None:
+        self.provisional = Post(provisional.model_dump_json)
+        self.changed()
+
+    def show(self, sight: Sight | None) -> None:
+        """Pictures skip frames, which the tracks never do. With no new sight, one that was held back is shown."""
+        newest = self._unshown = sight or self._unshown
+        if newest and (sight is None or time.monotonic() - self._shown_s >= _PICTURE_EVERY_S):
+            self._unshown, self._shown_s = None, time.monotonic()
+            self.post_picture(lambda: picture_message(newest))
 
     def post_picture(self, maker: Callable[[], bytes]) -> None:
         self.picture = Post(maker)

@@ -26,7 +26,9 @@ class EventMessage(BaseModel):
     seq: int
     event: Event
     text: str
-    judgement: Judgement | None = Field(description="With the camera's proposal: the play's rulings as they stand now.")
+    judgement: Judgement | None = Field(description="With the camera's proposal: the rulings that it rests on.")
+    undone: bool = False
+    is_entry: bool = Field(default=True, description="False for what comes and goes with the entry that it rests on.")
 
 
 class ProvisionalMessage(BaseModel):

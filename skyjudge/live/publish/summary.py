@@ -1,9 +1,10 @@
 """A table at a glance."""
 
+from adjudicator.game import words
 from adjudicator.game.log import Game
 from adjudicator.game.terms import Phase
 from skyjudge.live.camera.sources import SAMPLE_TABLE
-from skyjudge.live.publish.views import FinishedGame, Summary
+from skyjudge.live.publish.views import FinishedGame, ListedGame, Summary
 from skyjudge.live.table import Table
 
 
@@ -31,6 +32,23 @@ def summarise(table: Table) -> Summary:
             if one.state.phase is Phase.CONFIRMED and one.setup.table != SAMPLE_TABLE
         ],
     )
+
+
+def list_games(table: Table) -> list[ListedGame]:
+    """Those of this table, the newest first."""
+    store, (current_id, current) = table.archive.store, table.book.current
+    games = ((game_id, store.game(game_id)) for game_id in reversed(store.games()))
+    return [
+        ListedGame(
+            **dict(_finished(game_id, game)),
+            situation=words.situation(game.state, game.setup, game.profile),
+            started_s=game.event_at(1).time_s if game.seq else None,
+            is_current=game_id == current_id,
+        )
+        for game_id, game in games
+        if (game.setup.table == SAMPLE_TABLE) == (current.setup.table == SAMPLE_TABLE)
+        and (game.seq or game_id == current_id)
+    ]
 
 
 def _finished(game_id: int, game: Game) -> FinishedGame:

@@ -11,6 +11,7 @@ from adjudicator.ruling import Judgement, Point, Ruling, Verdict
 from adjudicator.snapshot import Doubt, Status, Team
 from calibration.board import Board
 from skyjudge.live.camera.views import CalibrationView, CameraView, Fault
+from skyjudge.live.entries import Way
 
 Ring = Literal["carrier", "by", "receiver", "interceptor"]
 FormationVerdict = Literal["legal", "fault", "too_close", "setting_up"]
@@ -66,6 +67,7 @@ class FormationView(BaseModel):
     verdict: FormationVerdict
     rulings: list[Ruling] = Field(description="Every check, those that pass too, so that each man has his margin.")
     names: dict[int, str]
+    offered_line_yd: float | None = Field(default=None, description="The teams stand on this line, not the game's.")
 
 
 class Receiver(BaseModel):
@@ -78,6 +80,7 @@ class Receiver(BaseModel):
 
 
 class StopView(BaseModel):
+    index: int = 0
     outcomes: list[Outcome] = Field(description="What can be entered now.")
     entered: Outcome | None = None
     receivers: list[Receiver] = []
@@ -86,7 +89,7 @@ class StopView(BaseModel):
 
 
 class PlayView(BaseModel):
-    """The play in progress. Its men go by their numbers in the live pictures, except in a final `judgement`."""
+    """An open play. Its men have the same numbers in the live pictures and in its tracks."""
 
     id: int
     phase: PlayPhase
@@ -96,7 +99,16 @@ class PlayView(BaseModel):
     ball_mm: Point | None = None
     stop: StopView | None = None
     judgement: Judgement | None = None
-    provisional: bool = Field(description="False once every frame is measured: the men go by the play's tracks then.")
+    provisional: bool = Field(description="False once the board has stopped and the whole run is measured.")
+
+
+class RunView(BaseModel):
+    id: int = Field(description="Every route of a stored play takes it.")
+    time_s: float
+    length_s: float | None = Field(description="How long the board was on. None until the run is stored.")
+    play_id: int | None = Field(description="The play that it belongs to. None: it is left as practice.")
+    follows: int | None = Field(description="The run that left the men where this one found them.")
+    text: str
 
 
 class MarkerGuide(BaseModel):
@@ -110,6 +122,7 @@ class SampleView(BaseModel):
     clips: list[str]
     waiting: Literal["carrier", "stop", "decision", "next"] | None
     hint: str
+    finished: bool = False
     tap_px: Point | None = Field(default=None, description="Where the hint points.")
     entry: dict | None = Field(
         default=None, description="The body that does what the hint says, for /api/play or its stops."
@@ -129,11 +142,15 @@ class TableView(BaseModel):
     last_play_id: int | None
     guide: MarkerGuide | None = Field(description="Where the markers go: for the next play, once a result is proposed.")
     sample: SampleView | None
+    way: Way | None = Field(default=None, description="None until it has been chosen. That works as `referee`.")
+    runs: list[RunView] = Field(default=[], description="The latest, the newest first.")
+    next_play: PlayView | None = Field(default=None, description="Claimed while the ruling on `play` waits.")
+    lined_up_yd: float | None = Field(default=None, description="Where both teams stand in a new formation.")
 
 
 class PlaySummary(BaseModel):
     id: int
-    decision: Literal["open", "accepted", "overridden", "voided", "entered", "unruled"]
+    decision: Literal["open", "accepted", "overridden", "voided", "entered", "unruled", "aside"]
     text: str
     situation: str = Field(description="Before the play.")
     sure: bool
@@ -147,6 +164,9 @@ class PlayDetail(PlaySummary):
     size: tuple[int, int] | None
     play: Play | None
     judgement: Judgement | None
+    ruling_seq: int | None = Field(default=None, description="The event that `judgement` belongs to.")
+    runs: list[int] = []
+    stops: int = Field(default=0, description="How often the board stopped.")
     problem: str | None = Field(description="Why the video or the tracks are missing or not whole.")
 
 
@@ -170,6 +190,12 @@ class FinishedGame(BaseModel):
     winner: Coach | None
     stage: str
     pool: str
+
+
+class ListedGame(FinishedGame):
+    situation: str
+    started_s: float | None
+    is_current: bool
 
 
 class Summary(BaseModel):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from adjudicator.game.actions import Accept, Action, NoGain, Override, Propose, StartAt, Void
+from adjudicator.game.actions import Accept, Action, Claim, NoGain, Override, Propose, Rename, StartAt, Void
 from adjudicator.game.proposals import propose
 from adjudicator.game.terms import Setup
 from adjudicator.profile import Profile
@@ -16,6 +16,7 @@ from skyjudge.backup import back_up
 from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.rulings import judgement_to_json
 from skyjudge.formats.tracks import write_tracks
+from skyjudge.live.play.runs import Run
 from skyjudge.store import PlayFile, Store
 from skyjudge.store.database import FORMAT_VERSION
 from tests.support.chalkboard import BOARD, RB, SAFETY, open_field, play
@@ -46,8 +47,17 @@ def store_a_game_with_a_camera(store):
         store.append(game_id, decision, time_s=0)
 
 
+def store_a_claimed_run(store):
+    game_id = store.create_game(Setup(table="Table 3"), Profile())
+    run = store.new_play(game_id, Run(stage="stored", time_s=0, numbering=1).model_dump_json())
+    for action in (StartAt(los_yd=40), Claim(play_id=run, carrier=RB), Rename(home="Coach A", away="Coach B")):
+        store.append(game_id, action, time_s=0)
+    store.save_way("Table 3", "no_referee")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Store(folder) as store:
         store_the_scripted_game(store)
         store_a_game_with_a_camera(store)
+        store_a_claimed_run(store)
         back_up(Path(folder), Path(__file__).with_name(f"{FORMAT_VERSION}.zip"))

@@ -71,10 +71,10 @@ class Recording:
         return round(self.scene.steps / STEPS_PER_S, 3)
 
 
-def record_game(look: Look, minutes: float, seed: int = 0) -> Recording:
+def record_game(look: Look, minutes: float, seed: int = 0, plays: int | None = None) -> Recording:
     """At least this many minutes. Ends are changed halfway, and the camera is knocked after two thirds."""
     rng = np.random.default_rng(seed)
-    count = max(2, round(minutes * PLAYS_PER_MINUTE))
+    count = plays or max(2, round(minutes * PLAYS_PER_MINUTE))
     recording = Recording(Squads.at(look), Scene(look.cover, Moment(())))
     scene = recording.scene
     scene.wait(1.0)
@@ -147,4 +147,13 @@ def _entry(situation: Situation, play: SimulatedPlay, offset_s: float) -> dict[s
         "spot_yd": round(play.spot_yd, 2),
         "gain_yd": round(situation.sign * (play.spot_yd - situation.los_yd), 2),
         "turnover": play.changes_hands,
+        "carrier_mm": _place_mm(play.scene.at(play.runs[0].start), play.carrier),
+        "stops": [
+            {"outcome": stop.outcome.value, "carrier_mm": _place_mm(play.scene.at(run.stop), stop.carrier)}
+            for stop, run in zip(play.play.stops, play.runs, strict=False)
+        ],
     }
+
+
+def _place_mm(moment: Moment, man_id: int | None) -> list[float] | None:
+    return next((man.point(0).round(1).tolist() for man in moment.men if man.id == man_id), None)

@@ -1,0 +1,51 @@
+"""What the log holds of each play that the camera saw. Every view of a play starts here."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from adjudicator.game.accounts import Account
+from adjudicator.game.actions import Join, Opinion, Propose, Release
+from adjudicator.game.log import Event, Game, PlayRecord
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    account: Account | None
+    """None for a play that was stored before the log held what people said."""
+    ruling: Event | None = None
+    """The camera's word on just that account."""
+    record: PlayRecord | None = None
+    """How it was settled."""
+
+    @property
+    def is_aside(self) -> bool:
+        return bool(self.ruling and isinstance(self.ruling.action, Opinion) and self.ruling.action.aside)
+
+
+@lru_cache(maxsize=64)
+def plays_told(game: Game) -> dict[int, Told]:
+    told: dict[int, Told] = {}
+    records = {record.seq: record for record in game.plays()}
+    was_open: tuple[Account, ...] = ()
+    for event, state in game.in_force():
+        action = event.action
+        told |= {said.play_id: Told(said) for said in state.open_plays if said not in was_open}
+        if isinstance(action, Join | Release) and not state.open_play(action.run):
+            told.pop(action.run, None)
+        elif isinstance(action, Propose) and action.account in (None, *state.open_plays):
+            told[action.play_id] = Told(action.account, event)
+        elif isinstance(action, Opinion) and (action.aside or action.account in state.open_plays):
+            told[action.account.play_id] = Told(action.account, event)
+        elif (record := records.get(event.seq)) and record.play_id:
+            earlier = told.get(record.play_id, Told(None))
+            told[record.play_id] = Told(earlier.account, earlier.ruling, record)
+        was_open = state.open_plays
+        for run in getattr(getattr(action, "account", action), "joined", ()):
+            told.pop(run, None)
+    return told
+
+
+def plays_by_run(game: Game) -> dict[int, int]:
+    """The play that each claimed run belongs to."""
+    told = plays_told(game).items()
+    return {run: play_id for play_id, one in told for run in (one.account.runs if one.account else (play_id,))}

@@ -1,0 +1,93 @@
+// For coaches whose eyes and hands are on the board: calls are spoken, and contacts and clocks make a sound.
+
+import { titleOf } from "../parts/words.js";
+import { link } from "../session.js";
+
+/** @import { Game, Table } from "./types.js" */
+
+const SETTING = "skyjudge.sound";
+const WHISTLE = { hertz: 2100, seconds: 0.3 };
+const BUZZER = { hertz: 220, seconds: 0.7 };
+
+/** @type {AudioContext | null} */
+let audio = null;
+/** @type {Map<string, unknown>} */
+const heard = new Map();
+
+// A browser keeps a page silent until it has been touched.
+for (const touch of ["click", "keydown"]) {
+  addEventListener(touch, () => (audio ??= new AudioContext()).resume(), { capture: true });
+}
+
+/**
+ * Each device has its own switch. It is on at a table with no referee, unless this device only watches.
+ * @param {Table} table
+ */
+export function soundIsOn(table) {
+  const chosen = localStorage.getItem(SETTING);
+  return chosen === null ? table.way === "no_referee" && !table.sample && link.role === "referee" : chosen === "on";
+}
+
+/** @param {Table} table */
+export function toggleSound(table) {
+  localStorage.setItem(SETTING, soundIsOn(table) ? "off" : "on");
+  link.onChange();
+}
+
+/**
+ * Called at each change. What stood on the screen when the page was opened is no news.
+ * @param {Table} table
+ */
+export function announce(table) {
+  const { game, play } = table;
+  const hasEnded = play?.phase === "running" && (play.judgement?.result.kind ?? "no_call") !== "no_call";
+  const isOut = [game.step_clock, game.game_clock].some((clock) => clock?.running && link.secondsLeft(clock) === 0);
+  const hasSwitch = game.switch && play && `${game.setup[game.switch]} has the switch.`;
+  /** @type {[string, unknown, () => void][]} */
+  const news = [
+    ["contact", hasEnded, () => sound(WHISTLE)],
+    ["clock", isOut, () => sound(BUZZER)],
+    ["ruling", game.ruling_seq, () => say(call(game))],
+    ["situation", `${game.score}. ${game.situation}`, () => say(standing(game))],
+    ["switch", hasSwitch, () => say(hasSwitch || "")],
+  ];
+  for (const [topic, value, tell] of news) {
+    if (value && heard.has(topic) && heard.get(topic) !== value && soundIsOn(table)) tell();
+    heard.set(topic, value);
+  }
+  heard.set("score", game.score);
+}
+
+/** @param {Game} game */
+function call({ state: { pending }, next_situation: then }) {
+  if (!pending?.outcome) return "No call. Say how the play ended.";
+  const ending = titleOf(pending.outcome.how ?? pending.outcome.foul ?? pending.outcome.type);
+  if (pending.sure) return then?.startsWith(ending) ? then : `${ending}. ${then}`;
+  return pending.inferred ? `Was that a play? ${ending}. ${then}` : `${ending}? Too close to call. Coaches, choose.`;
+}
+
+/** @param {Game} game */
+function standing(game) {
+  return heard.get("score") === game.score ? game.situation : `${game.score}. ${game.situation}`;
+}
+
+/**
+ * A voice that lives on a server would be silent with no internet.
+ * @param {string} words
+ */
+function say(words) {
+  if (!("speechSynthesis" in window)) return;
+  const utterance = new SpeechSynthesisUtterance(words);
+  utterance.lang = "en";
+  utterance.voice = speechSynthesis.getVoices().find((one) => one.localService && one.lang.startsWith("en")) ?? null;
+  speechSynthesis.speak(utterance);
+}
+
+/** @param {{hertz: number, seconds: number}} tone */
+function sound({ hertz, seconds }) {
+  if (!audio) return;
+  const oscillator = new OscillatorNode(audio, { frequency: hertz, type: "square" });
+  oscillator.connect(new GainNode(audio, { gain: 0.15 })).connect(audio.destination);
+  oscillator.start();
+  oscillator.stop(audio.currentTime + seconds);
+}

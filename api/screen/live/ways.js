@@ -1,0 +1,55 @@
+// The three ways to use a table.
+
+import { button, choice } from "../parts/controls.js";
+import { closeDialog, openDialog } from "../parts/dialog.js";
+import { h } from "../parts/dom.js";
+import { put } from "../parts/http.js";
+import { link } from "../session.js";
+import { openSetup } from "../setup/view.js";
+
+/** @import { Table, Way } from "./types.js" */
+
+/** @type {[Way, string, string][]} */
+const WAYS = [
+  ["disputes", "Disputes only", "No game and no taps. After an argument, rule on the last run."],
+  ["no_referee", "No referee", "Tap the carrier. Calls are spoken, and lining up at the spot accepts a sure one."],
+  ["referee", "With a referee", "The camera advises, and a referee accepts or overrides each ruling."],
+];
+const OTHER_PAGES = [
+  ["Judge a video", "/judge"],
+  ["Tournament", "/tournament"],
+  ["Set up my table", "/first-run"],
+];
+
+/**
+ * It stands above the picture until a game is under way.
+ * @param {Table} table
+ */
+export function waysBand(table) {
+  const isWanted = table.sample ? table.way === null : table.game.state.phase === "toss" || table.way === "disputes";
+  const buttons = WAYS.map(([way, title]) =>
+    button(title, () => choose(way, table), { pressed: !table.sample && way === (table.way ?? "referee") }),
+  );
+  const links = OTHER_PAGES.map(([words, href]) => h("a.button.quiet", { href }, words));
+  return isWanted && h("section.ways", { "aria-label": "How to use this table" }, buttons, links);
+}
+
+/** @param {Table} table */
+export function openWays(table) {
+  const rows = WAYS.map(([way, title, meaning]) => {
+    const now = way === (table.way ?? "referee") ? " (now)" : "";
+    return choice(() => choose(way, table), h("span", h("b", title + now), h("br"), meaning));
+  });
+  openDialog("How to use this table", rows);
+}
+
+/**
+ * The sample is always refereed, so a choice made there leads on to the table's own camera.
+ * @param {Way} way
+ * @param {Table} table
+ */
+async function choose(way, table) {
+  await put("/api/way", { way });
+  closeDialog();
+  if (table.sample && link.mayAct) await openSetup();
+}

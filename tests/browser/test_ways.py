@@ -1,0 +1,125 @@
+"""Disputes only, and a game with no referee, from the screen."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screen import Screen
+from tests.support.browser import watched_page
+from tests.support.chalkboard import FLANKER, QB, RB
+from tests.support.drawn_table import CALIBRATION, drawn_table, write_grey_clip
+
+LISTEN = """window.spoken = [];
+speechSynthesis.speak = (utterance) => window.spoken.push(utterance.text);"""
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return write_grey_clip(tmp_path_factory.mktemp("camera") / "grey.mp4", frames=200)
+
+
+@pytest.fixture
+def server(page, tmp_path, clip):
+    with drawn_table(tmp_path, clip) as server:
+        server.coaches.line_up(40)
+        yield server
+        page.close()
+
+
+def tap_man(screen, number):
+    screen.wait_for_picture()
+    man = next(one for one in screen.server.live.camera.sight.snapshot.players if one.id == number)
+    screen.tap(CALIBRATION.camera.project((man.x_mm, man.y_mm), 5))
+
+
+def test_a_dispute_is_two_taps_from_the_first_contact(page, server):
+    screen = Screen(page, server)
+    screen.press("Disputes only")
+    server.coaches.run(44)
+    screen.press("Rule on the last run")
+    expect(page.get_by_text("Tap the man who has the ball")).to_be_visible()
+    screen.drawing()
+    expect(page.locator(".position")).to_contain_text("Frame")
+    screen.tap(CALIBRATION.camera.project((427, 60), 5))
+    expect(page.get_by_role("region", name="The call")).to_contain_text("Tackle")
+
+
+def test_two_coaches_play_with_one_tap_a_run_and_hear_the_calls(page, server):
+    page.add_init_script(LISTEN)
+    screen = Screen(page, server)
+    screen.press("No referee")
+    server.act("start_at", los_yd=40)
+    expect(screen.prompt).to_contain_text("Tap the ball carrier")
+    tap_man(screen, RB)
+    expect(screen.prompt).to_contain_text("Away has the switch")
+    server.coaches.run(44)
+    expect(screen.prompt).to_contain_text("line up at the spot")
+    server.coaches.line_up(44, error_mm=0.5)
+    expect(screen.situation).to_have_text("Ball on the 44, 2nd and 6")
+    assert page.evaluate("spoken")[-3:] == [
+        "Away has the switch.",
+        "Tackle. Ball on the 44, 2nd and 6",
+        "Ball on the 44, 2nd and 6",
+    ]
+
+    server.coaches.run(47, gap_mm=0.2)
+    expect(screen.prompt).to_contain_text("is kept")
+    tap_man(screen, RB)
+    expect(screen.prompt.locator("button.primary")).to_have_attribute("aria-label", "No tackle, play on")
+    screen.press_accept()
+    expect(screen.situation).to_have_text("Ball on the 47, 3rd and 3")
+
+
+def test_a_pass_is_the_passer_the_receiver_and_accept(page, server):
+    server.act("start_at", los_yd=40)
+    server.act("declare_passing", coach="home", way="figure")
+    screen = Screen(page, server)
+    tap_man(screen, QB)
+    expect(screen.prompt).to_contain_text("The quarterback has the ball")
+    server.coaches.drop_back()
+    expect(screen.prompt).to_contain_text("tap the receiver")
+    tap_man(screen, FLANKER)
+    expect(screen.prompt).to_contain_text("Catch")
+    server.coaches.run_after_catch(55)
+    screen.press("Accept")
+    expect(screen.situation).to_have_text("Ball on the 45, 1st and 10")
+    screen.press("Replay")
+    expect(page.get_by_role("region", name="The call")).to_contain_text("Tackle")
+    assert len(server.get("/api/plays")) == 1
+
+
+def test_a_ruling_that_changed_under_a_replay_cannot_be_accepted_from_it(page, server):
+    page.expected_errors.append("/api/actions")
+    server.act("start_at", los_yd=40)
+    server.coaches.run(44)
+    play = server.post("/api/play", {"carrier": {"player": RB}})["play"]["id"]
+    screen = Screen(page, server)
+    screen.press("Replay")
+    expect(page.get_by_role("region", name="The call")).to_be_visible()
+    server.post(f"/api/plays/{play}/corrections", {"call": "qb"})
+    expect(page.get_by_text("The ruling has changed")).to_be_visible()
+    screen.press_accept()
+    expect(page.get_by_text("The game changed before that arrived")).to_be_visible()
+    screen.press("Show it as it is now")
+    expect(page.get_by_text("The ruling has changed")).to_have_count(0)
+    screen.press_accept()
+    expect(screen.situation).to_contain_text("2nd and")
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_on_a_narrow_phone_no_button_and_no_word_of_a_ruling_is_cut_off(browser, server, width):
+    server.act("start_at", los_yd=40)
+    server.coaches.line_up(40, error_mm=0.5)
+    server.coaches.run(44, gap_mm=0.2)
+    server.post("/api/play", {"carrier": {"player": RB}})
+    with watched_page(browser, {"width": width, "height": 640}, has_touch=True, is_mobile=True) as page:
+        screen = Screen(page, server)
+        for view in ("live", "replay"):
+            expect(screen.button("No tackle, play on")).to_be_visible()
+            shown = page.locator(":is(.decide, .tools, header) button:visible, .words > :visible, .situation")
+            for element in shown.all():
+                box = element.bounding_box()
+                assert 0 <= box["x"] <= width - box["width"] + 0.5, (view, element.inner_text())
+                assert element.evaluate("one => one.scrollWidth <= one.clientWidth + 1"), (view, element.inner_text())
+            if view == "live":
+                screen.press("Replay")
+                expect(screen.button("Live")).to_be_visible()
