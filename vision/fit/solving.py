@@ -15,6 +15,7 @@ from vision.fit.paths import Paths
 from vision.learn.figures import BIASES, SIZE, TRAITS, bias_weights
 
 ROUNDS = 4
+SLIPPING = 1.0
 USUAL_NOSE_MM, NOSE_SIGMA_MM = 4.0, 4.0
 SWELL_SIGMA_MM, BLUNTING_SIGMA_MM = 0.08, 0.25
 OTHER_MAN_SIGMA_MM = 0.25
@@ -44,15 +45,16 @@ class Fit:
 def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags, hands: Flags, ideas: Ideas) -> Fit:
     paths = Paths(roles)
     readings, odometry, sigmas = paths.readings(), paths.odometry(), paths.reading_sigmas.ravel()
+    slips = SLIPPING * odometry.weights**-0.5
     known = Equations.joined([_what_is_usual(paths, roles), _lessons(paths, roles, scene)])
     solution = Equations.joined([readings, odometry, known]).improved(np.zeros(paths.unknowns))
-    seen = Equations.joined([readings.doubting(solution, sigmas), odometry])
+    seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
     covariances = _covariances(paths, Equations.joined([seen, known]).normal)
     alone_mm = _sigmas(paths, covariances)[0]
     contacts = Contacts(paths, paths.poses(solution), times_s, running, hands | (not ideas.contacts))
     moulds = [_moulds(paths, solution, covariances)] if ideas.moulds else []
     for _ in range(ROUNDS):
-        seen = Equations.joined([readings.doubting(solution, sigmas), odometry])
+        seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
         touches = contacts.equations(solution, alone_mm)
         solution = Equations.joined([seen, touches, known, *moulds]).improved(solution)
 

@@ -99,7 +99,7 @@ class Stage:
                 each.astype(int).clip(0).tolist() for each in (rim.min(0) - BLEED_PX, rim.max(0) + BLEED_PX)
             )
             soft = cv2.GaussianBlur(self._canvas[y0:y1, x0:x1], (0, 0), sensor.blur_px * SAMPLES_PER_PIXEL)
-            self._seen[region] = _sampled(soft, samples - np.float32([x0, y0]))
+            self._seen[region] = _sampled(soft, samples - np.array([x0, y0], np.float32))
 
 
 def _sampled(canvas: np.ndarray, samples: np.ndarray) -> np.ndarray:

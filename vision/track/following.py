@@ -33,7 +33,7 @@ def follow(
         read_at = np.array([readings[index].pose for index in loose.tolist()])
         again = align(picture, measurer.camera, paints[loose], poses[loose], read_at)
         read_steps = np.c_[read_at[:, :2] - poses[loose, :2], list(map(turn_deg, poses[loose, 2], read_at[:, 2]))]
-        aligned = (again.misfits < 1.5 * MOST_MISFIT)[:, None]
+        aligned = (again.misfits < 1.4 * MOST_MISFIT)[:, None]
         steps[loose] = np.where(aligned, again.steps, read_steps)
         variances[loose] = np.where(aligned, again.variances, _UNALIGNED_VARIANCE)
         held[loose], places[loose] = again.held, read_at[:, :2]
