@@ -4,6 +4,7 @@
     python benchmarks/review.py RECORDING --tenfold 10    time and memory for its first 10 minutes, and ten times that
     python benchmarks/review.py RECORDING --dask 10       one process against a scheduler that loses a worker
     python benchmarks/review.py RECORDING --tables 32     the page of tables, with so many real servers on loopback
+    python benchmarks/review.py RECORDING --event 5000    one fix, in a review of 64 coaches and so many plays
 
 The command runs as a user would run it, with no list of games, so the board's size is not told. `--quick` takes the
 first minute alone.
@@ -15,18 +16,23 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import ExitStack, suppress
 from dataclasses import astuple, dataclass
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 from statistics import median
 
 import psutil
 from dask.system import CPU_COUNT
 
+from adjudicator.game.terms import Coach
 from skyjudge.hall.watching import FRESH_S, Hall
 from skyjudge.review.finding.field import FieldWatch
 from skyjudge.review.finding.stirs import Stirs
+from skyjudge.review.folder import ReviewFolder
+from skyjudge.review.records import ReviewedGame
+from skyjudge.review.scouting.box_score import BoxScore
 from tests.support.cluster import cluster_that_loses_a_worker, results_in
 from tests.support.recordings import join_videos
 from tests.support.reviews import rows_of
@@ -35,7 +41,7 @@ from vision.video.file import VideoFile
 
 SAME_SNAP_S = 1.0
 AFTER_A_PLAY_S = 1.0
-GAMES_A_DAY = 8
+GAMES_A_DAY, PLAYS_A_GAME = 8, 25
 EVENT_HOURS, EVENT_PLAYS = 32 * 14, 32 * 400
 
 
@@ -99,6 +105,14 @@ def score(out: Path, true_plays: list[dict]) -> None:
         ]
         print(f"{name}: {sum(hits)} of {len(true_plays)}", f"(not: {', '.join(wrong)})" if wrong else "")
     print(f"invented: {len(rows) - len(pairs)}")
+    (game,) = ReviewFolder(out).games()
+    missed = [truth for truth in true_plays if all(truth is not found for found, _ in pairs)]
+    listed_s = [run.start_s for run in game.unread_runs]
+    silent = [
+        one for one in missed if not any(start - 1 < at < stop for at in listed_s for start, stop in one["runs_s"])
+    ]
+    print(f"lost silently: {len(silent)}. Other runs listed: {len(listed_s)}")
+    compare_box_scores(game, true_plays)
     # Nobody has confirmed anything, so every result rests on a guess.
     sure = [
         row for row in rows if row["sure"] != "0" or row["verdict"] != "too_close" or "result" not in row["inferred"]
@@ -106,6 +120,28 @@ def score(out: Path, true_plays: list[dict]) -> None:
     print(f"guessed results stated as sure: {len(sure)}")
     errors_yd = [abs(float(row["line_of_scrimmage"]) - truth["line_of_scrimmage"]) for truth, row in pairs]
     print(f"largest error of a line: {max(errors_yd, default=0):.2f} yards")
+
+
+def compare_box_scores(game: ReviewedGame, true_plays: list[dict]) -> None:
+    """Both coaches together, with nothing confirmed."""
+    box = BoxScore.of((play, coach) for play in game.plays for coach in Coach)
+    downs = [play for play in true_plays if play["call"] in ("rb", "qb")]
+    kinds = Counter(play["kind"] for play in downs)
+    completions = kinds["catch"] + kinds["stick_pass"]
+    passes = completions + kinds["incomplete"] + kinds["interception"]
+    truth = {
+        "plays": len(downs),
+        "runs": len(downs) - passes - kinds["sack"],
+        "passes": passes,
+        "completions": completions,
+        "sacks_taken": kinds["sack"],
+        "interceptions": kinds["interception"],
+        "third_downs": sum(play["down"] == 3 for play in downs),
+        "touchdowns": kinds["touchdown"],
+        "punts": sum(play["call"] == "punt" for play in true_plays),
+        "yards": round(sum(play["gain_yd"] for play in downs if play["kind"] != "interception"), 1),
+    }
+    print("box score:", ", ".join(f"{name} {getattr(box, name):g} (truly {count})" for name, count in truth.items()))
 
 
 def opening(recording: Path, truth: dict, minutes: float, copies: int, path: Path) -> tuple[Path, list[dict]]:
@@ -190,12 +226,47 @@ def many_tables(count: int, scratch: Path) -> None:
     print(f"{answered} of {count} tables answer in {median(rounds_s):.2f} s, with {summary_bytes} bytes each")
 
 
+def one_fix_in_an_event(video: Path, plays: int, scratch: Path) -> None:
+    """The video's game is copied, with its plays repeated, until 64 coaches have played that many."""
+    review(video, scratch / "out")
+    folder = ReviewFolder(scratch / "out")
+    (real,) = folder.games()
+    repeated = [play.model_copy(update={"key": f"{at}"}) for at, play in zip(range(PLAYS_A_GAME), cycle(real.plays))]
+    with folder.changing_manifest() as manifest:
+        manifest.sources[0] = real.source.model_copy(update={"home": "Coach 0", "away": "Coach 1"})
+        for number in range(plays // PLAYS_A_GAME):
+            coaches = {"home": f"Coach {number % 64}", "away": f"Coach {(number + 1 + number // 64) % 64}"}
+            manifest.sources.append(real.source.model_copy(update={"id": f"game-{number}", **coaches}))
+            folder.save_game(real.model_copy(update={"source": manifest.sources[-1], "plays": repeated}))
+    folder.save_game(real)
+    with running_server(scratch / "data", review_folder=folder.path) as server:
+        started_s = time.monotonic()
+        server.app.state.queue.publish()
+        print(f"drawing all {len(rows_of(folder.path / 'plays.csv'))} plays: {time.monotonic() - started_s:.1f} s")
+        stamps = {
+            path: path.stat().st_mtime_ns
+            for name in ("games/game-*/**/*", "coaches/*")
+            for path in folder.path.glob(name)
+        }
+        path = f"/api/review/games/{real.source.id}/plays/{real.plays[-1].key}/correction"
+        fix = server.http.put(path, json={"los_yd": real.plays[-1].los_yd + 0.2}).raise_for_status()
+        changed = Counter(
+            path.relative_to(folder.path).parts[0] for path in stamps if path.stat().st_mtime_ns != stamps[path]
+        )
+        listing = server.http.get("/api/review")
+        print(
+            f"one fix: {fix.elapsed.total_seconds():.1f} s; the list of games: {listing.elapsed.total_seconds():.2f} s"
+        )
+        print(f"written again: {changed['games']} files of other games, {changed['coaches']} coaches' pages of 64")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recording", type=Path, help="A folder with recording.mp4 and truth.json.")
     parser.add_argument("--tenfold", type=float, metavar="MINUTES")
     parser.add_argument("--dask", type=float, metavar="MINUTES")
     parser.add_argument("--tables", type=int, metavar="COUNT")
+    parser.add_argument("--event", type=int, metavar="PLAYS")
     parser.add_argument("--quick", action="store_true")
     parser.add_argument("--out", type=Path, help="A new folder in which to keep the report.")
     given = parser.parse_args()
@@ -208,8 +279,10 @@ def main() -> None:
             return many_tables(given.tables, scratch)
         if given.tenfold:
             return tenfold(video, truth, given.tenfold, scratch)
-        if given.dask or given.quick:
+        if given.dask or given.quick or given.event:
             video, plays = opening(video, truth, given.dask or 1, 1, scratch / "opening.mp4")
+        if given.event:
+            return one_fix_in_an_event(video, given.event, scratch)
         if given.dask:
             return dask_against_one_process(video, scratch)
         return accuracy_and_speed(video, plays, given.out or scratch / "out")

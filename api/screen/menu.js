@@ -59,6 +59,7 @@ export async function openMenu() {
       page("Streaming overlay", "/overlay"),
       page("Tournament", "/tournament"),
       page("All tables", "/tables"),
+      page("Base test", "/base-test"),
       link.mayAct && page("Review and report", "/review"),
     ),
   );

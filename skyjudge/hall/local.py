@@ -4,6 +4,7 @@ import socket
 import subprocess
 from pathlib import Path
 
+from skyjudge.disk import private_folder
 from skyjudge.formats.settings import Settings, write_settings
 from skyjudge.hall.files import new_key, read_kept
 from skyjudge.hall.member import Membership
@@ -53,7 +54,7 @@ class LocalTables:
         earlier = read_kept(path, Membership, self._organiser.problems) or Membership()
         earlier.model_copy(update={"key": table.computer_key, "address": f"127.0.0.1:{self._port}"}).save(path)
         command = [*self._command, f"--port={table.local_port}", f"--data={folder}"]
-        with (folder / "server.log").open("wb") as log:
+        with (private_folder(folder) / "server.log").open("wb") as log:
             return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 

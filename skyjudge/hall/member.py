@@ -23,7 +23,7 @@ from skyjudge.hall.files import Kept, new_key, read_kept
 from skyjudge.hall.finding import Network
 from skyjudge.hall.messages import CALL_PATH, MOST_RESULTS, Answer, Call, Offer, TableResult, pairing_code
 from skyjudge.live.camera.sources import SAMPLE_TABLE
-from skyjudge.live.entries import BadField, NewGame
+from skyjudge.live.entries import BadField, NewGame, Seen
 from skyjudge.live.publish.summary import summarise
 from skyjudge.live.table import Table
 
@@ -162,13 +162,13 @@ class Member:
         game_id, game = self._table.book.current
         store, taken = self._table.archive.store, self._kept.games
         own = [number for number in store.games() if number in taken and taken[number].ticket == offer.ticket]
-        if game.setup.table == SAMPLE_TABLE or any(_is_confirmed(store.game(number)) for number in own):
+        if any(_is_confirmed(store.game(number)) for number in own) or game.setup.table == SAMPLE_TABLE:
             return
-        is_theirs = game_id in own or (_side_of_home(game, offer) and (not _is_confirmed(game) or own))
-        if not is_theirs and (_is_confirmed(game) or not (game.seq or own)):
-            self._table.start_game(NewGame(setup=offer.setup), f"{offer.ticket}-{game_id}")
-            game_id, game = self._table.book.current
-        if game_id not in own and (home := _side_of_home(game, offer)):
+        is_new = game_id > max(own) if own else game_id not in taken and not _is_confirmed(game)
+        if not own and not _is_busy(game) and not (is_new and _side_of_home(game, offer)):
+            self._table.start_game(NewGame(setup=offer.setup), f"{offer.ticket}-{game_id}", Seen(game_id, game.seq))
+            (game_id, game), is_new = self._table.book.current, True
+        if is_new and (home := _side_of_home(game, offer)):
             self._keep(games={**taken, game_id: _Taken(ticket=offer.ticket, home=home)})
 
     def _keep(self, **changes: object) -> None:
@@ -193,7 +193,7 @@ def _is_confirmed(game: Game) -> bool:
 
 
 def _is_busy(game: Game) -> bool:
-    return game.setup.table == SAMPLE_TABLE or (game.seq > 0 and not _is_confirmed(game))
+    return game.setup.table == SAMPLE_TABLE or game.state.phase not in (Phase.TOSS, Phase.CONFIRMED)
 
 
 def _side_of_home(game: Game, offer: Offer) -> Coach | None:

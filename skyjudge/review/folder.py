@@ -32,6 +32,7 @@ Record = TypeVar("Record", bound=Stored)
 MANIFEST, GAME, PAGE = "review.json", "game.json", "index.html"
 CLIP, POSTER, PATHS, REVIEWED, CORRECTION = "clip.mp4", "poster.jpg", "paths.json", "reviewed.json", "correction.json"
 SUMMARY, SIZING, TAGS, FIGURE_NAMES = "summary.json", "sizing.json", "tags.json", "figure-names.json"
+FIGURE_LINKS = "figure-links.json"
 _CHANGING = threading.RLock()
 
 
@@ -48,6 +49,9 @@ class ReviewFolder:
 
     def stretch(self, game_id: str, number: int) -> Path:
         return self.game(game_id) / "stretches" / f"{number:04}.json"
+
+    def stretch_memory(self, game_id: str, number: int) -> Path:
+        return self.stretch(game_id, number).with_suffix("")
 
     def play(self, game_id: str, key: str) -> Path:
         return self.game(game_id) / "plays" / key

@@ -9,6 +9,7 @@ from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from calibration.presets import ASSUMED_620
 from skyjudge.review.finding.field import sized_board
+from skyjudge.review.finding.linking import link_figures
 from skyjudge.review.finding.stretches import load_stretches, open_video, search_stretch, unread_runs
 from skyjudge.review.folder import GAME, MANIFEST, SIZING, ReviewFolder, load, save
 from skyjudge.review.identity import is_listed, take_in
@@ -24,6 +25,8 @@ _STORED_GAME_S = 120.0
 """Making a refereed game's clips counts as this much video."""
 _SEARCH_SHARE = 0.9
 """Of the work on a video. The rest is judging."""
+
+_Work = tuple[Callable[..., Any], tuple]
 
 
 def review(
@@ -70,7 +73,7 @@ class _Job:
 
     def start(self) -> None:
         if self._source.stored_game is not None:
-            self._run(import_game, [(self._folder, self._source)], _STORED_GAME_S, lambda: None)
+            self._run([(import_game, (self._folder, self._source))], _STORED_GAME_S, lambda: None)
         else:
             self._workers.add(Task(_probe, (self._folder, self._source), self._search, self._fail))
 
@@ -83,7 +86,7 @@ class _Job:
         self._judging_s = left_s * (1 - _SEARCH_SHARE)
         self._progress.add(total_s=self._judging_s)
         arguments = [(self._folder, self._source, board, number, self._profile) for number in left]
-        self._run(search_stretch, arguments, left_s * _SEARCH_SHARE, self._judge)
+        self._run([(search_stretch, each) for each in arguments], left_s * _SEARCH_SHARE, self._judge)
 
     def _judge(self) -> None:
         folder, game = self._folder, self._game
@@ -95,14 +98,15 @@ class _Job:
         found = found_plays(folder, game)
         game.unread_runs = unread_runs(stretches, found)
         cases = cases_of(found, stored_corrections(folder, game, found))
-        arguments = [(folder, game.source.id, *case, self._profile) for case in cases]
+        tasks: list[_Work] = [(decide_play, (folder, game.source.id, *case, self._profile)) for case in cases]
+        tasks.append((link_figures, (folder, game.source.id, len(stretches))))
         self._progress.add(total_s=-self._judging_s)
-        self._run(decide_play, arguments, self._judging_s, partial(decide_game, folder, game, self._profile))
+        self._run(tasks, self._judging_s, partial(decide_game, folder, game, self._profile))
 
-    def _run(self, function: Callable[..., Any], arguments: list[tuple], worth_s: float, then: Callable) -> None:
+    def _run(self, tasks: list[_Work], worth_s: float, then: Callable) -> None:
         def ended(outcome: Any) -> None:
             self._waiting -= 1
-            self._progress.add(done_s=worth_s / max(len(arguments), 1))
+            self._progress.add(done_s=worth_s / max(len(tasks), 1))
             if isinstance(outcome, Exception):
                 self._fail(outcome)
             if self._waiting <= 0 and not self._has_failed and is_listed(self._folder, self._source):
@@ -111,11 +115,11 @@ class _Job:
                 except SkyjudgeError as error:
                     self._fail(error)
 
-        self._waiting = len(arguments)
+        self._waiting = len(tasks)
         self._progress.add(total_s=worth_s)
-        for each in arguments:
-            self._workers.add(Task(function, each, ended, ended))
-        if not arguments:
+        for function, arguments in tasks:
+            self._workers.add(Task(function, arguments, ended, ended))
+        if not tasks:
             ended(None)
 
     def _fail(self, error: Exception) -> None:

@@ -92,13 +92,15 @@ class Queue:
             if seen_revision not in (None, _revision(shown, told[key])):
                 raise Conflict("This play was changed elsewhere, so nothing was entered. Here it is as it now stands.")
             correction = _as_shown(correction, told[key], shown)
-            # Tried first, so that a correction that cannot be right is refused with nothing stored.
-            tried = decided_plays(self.folder, game, cases_of(found, told | {key: correction}), profile, keep=False)
-            if spare_others and (effects := list(_effects(game, tried, key))):
-                return effects
-            save(self.folder.play(game_id, key) / CORRECTION, StoredCorrection(correction=correction))
-            decide_game(self.folder, game, profile)
-            self.publish()
+            try:
+                tried = decided_plays(self.folder, game, cases_of(found, told | {key: correction}), profile)
+                if spare_others and (effects := list(_effects(game, tried, key))):
+                    return effects
+                save(self.folder.play(game_id, key) / CORRECTION, StoredCorrection(correction=correction))
+            finally:
+                # Trying it has judged the plays that it bears on. If it was not kept, they are judged back.
+                decide_game(self.folder, game, profile)
+                self.publish()
             return []
 
     def publish(self) -> None:

@@ -122,6 +122,11 @@ class Tags(Stored):
     plays: dict[str, list[str]] = {}
 
 
+class FigureLinks(Stored):
+    ids: dict[str, str] = {}
+    """A figure's id in the video, by a stretch's number and his id there."""
+
+
 class FigureNames(Stored):
     names: dict[str, str] = {}
     """By the figure's id. An empty one takes away the name that he was given at his table."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from adjudicator.game import actions, words
 from adjudicator.game.log import Game, PlayRecord
 from adjudicator.game.terms import DOWNS, SNAPS, Coach, Phase, Step
+from adjudicator.game.told import plays_told
 from adjudicator.play import Call, Outcome, Play
 from adjudicator.ruling import Verdict
 from calibration.errors import SkyjudgeError
@@ -13,13 +14,14 @@ from skyjudge.formats.play_file import play_to_json
 from skyjudge.formats.rulings import write_rulings
 from skyjudge.formats.tracks import write_tracks
 from skyjudge.inferring.terms import Way
-from skyjudge.live.play.archive import Archive, stamp
+from skyjudge.live.play.archive import Archive
 from skyjudge.review.clips import clip_times_s, frames_worth_seeing, write_clip
 from skyjudge.review.decisions import decisions_of
 from skyjudge.review.folder import PATHS, REVIEWED, ReviewFolder, digest, load, save
 from skyjudge.review.motion import Motion
 from skyjudge.review.records import Decision, ReviewedGame, ReviewedPlay, Source
 from skyjudge.store import PlayFile, Store
+from vision.learn.memory import TableMemory
 
 
 def import_game(folder: ReviewFolder, source: Source) -> None:
@@ -29,6 +31,7 @@ def import_game(folder: ReviewFolder, source: Source) -> None:
         game, archive = store.game(source.stored_game), Archive(store)
         records = [record for record in game.plays() if record.outcome]
         plays = [_import_play(folder, source, game, record, archive) for record in records]
+    _add_figures(folder, source, plays)
     state = game.state
     unfinished = "Not confirmed" if state.result else "Not finished"
     status = words.situation(state, game.setup, game.profile) if state.phase is Phase.CONFIRMED else unfinished
@@ -36,13 +39,24 @@ def import_game(folder: ReviewFolder, source: Source) -> None:
     folder.save_game(reviewed)
 
 
+def _add_figures(folder: ReviewFolder, source: Source, plays: list[ReviewedPlay]) -> None:
+    """The game keeps what the table knows of its figures, since the table forgets those whom it no longer sees."""
+    bases = [base for play in plays for base in play.bases]
+    used, place = {base.figure_id for base in bases}, folder.game(source.id)
+    remembered = (*TableMemory.open(place).figures, *TableMemory.open(source.path).figures)
+    figures = {figure.id: figure for figure in remembered if figure.id in used}
+    TableMemory(figures=tuple(figures.values())).save(place)
+    for base in bases:
+        base.figure = figures[base.figure_id].name if base.figure_id in figures else None
+
+
 def _import_play(
     folder: ReviewFolder, source: Source, game: Game, record: PlayRecord, archive: Archive
 ) -> ReviewedPlay:
     play = _from_the_log(game, record)
     play_folder = folder.play(source.id, play.key)
-    judged = archive.store.play_path(record.play_id, PlayFile.JUDGEMENT) if record.play_id else None
-    play.inputs = digest(play, stamp(judged) if judged and judged.exists() else None)
+    told = plays_told(game).get(record.play_id or 0)
+    play.inputs = digest(play, told and told.ruling and told.ruling.seq)
     earlier = load(play_folder / REVIEWED, ReviewedPlay)
     if earlier and earlier.inputs == play.inputs:
         return earlier
@@ -82,7 +96,13 @@ def _from_the_log(game: Game, record: PlayRecord) -> ReviewedPlay:
             spot_yd = 50.0 - 50 * before.direction_of(carrier).sign
         case actions.NoGain():
             spot_yd = before.los_yd
-        case actions.Penalty() | actions.Touchback() | actions.PuntNoReturn() | actions.OnsideFailed():
+        case (
+            actions.Penalty()
+            | actions.OwnPenalty()
+            | actions.Touchback()
+            | actions.PuntNoReturn()
+            | actions.OnsideFailed()
+        ):
             spot_yd = after.los_yd if after.period == before.period and not after.result else spot_yd
     return ReviewedPlay(
         key=f"{record.seq:04}",
@@ -116,11 +136,9 @@ def _usual_carrier(record: PlayRecord, call: Phase) -> Coach:
 def _holder_afterwards(game: Game, record: PlayRecord, carrier: Coach) -> Coach:
     after = record.after
     if after.phase is Phase.FUMBLE:
-        until = next((one.seq for one in game.plays() if one.seq > record.seq), game.seq + 1)
-        entered = (event.action for event in game.events(record.seq) if event.seq < until)
-        flips = [action for action in entered if isinstance(action, actions.FumbleFlip)]
-        is_flipped = flips and (until <= game.seq or game.state.phase is not Phase.FUMBLE)
-        return carrier.other if is_flipped and not flips[-1].heads else carrier
+        later = (event.action for event, _ in game.in_force() if event.seq > record.seq)
+        flip = next((action for action in later if isinstance(action, actions.FumbleFlip)), None)
+        return carrier.other if flip and not flip.heads else carrier
     is_same_series = after.phase in DOWNS and after.period == record.before.period and not after.overtime
     return after.possession if is_same_series else carrier
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from adjudicator.game.terms import Name
+from adjudicator.game.terms import Name, Phase
 from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from calibration.presets import parse_board
@@ -78,7 +78,7 @@ def stored_sources(data_folder: Path) -> list[Source]:
     with Store(data_folder, read_only=True) as store:
         for number in store.games():
             game = store.game(number)
-            if game.seq and game.setup.table != SAMPLE_TABLE:
+            if game.state.phase is not Phase.TOSS and game.setup.table != SAMPLE_TABLE:
                 setup, started_s = game.setup, game.event_at(1).time_s
                 name = f"{setup.table}, game {number}"
                 source = Source(

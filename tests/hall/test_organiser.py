@@ -85,6 +85,18 @@ def test_a_game_under_way_at_a_table_is_not_replaced(tmp_path):
         assert not results(organiser)
 
 
+def test_an_earlier_game_of_the_same_two_coaches_is_not_sent_again_when_it_is_reopened(tmp_path):
+    with running_server(tmp_path / "table") as table, running_server(tmp_path / "hall") as organiser:
+        table.post("/api/games", {"setup": {"home": "A", "away": "B"}})
+        friendly = table.act("forfeit", coach="away", reason="Only a friendly")["game_id"]
+        start(organiser, "A", "B")
+        pair(organiser, table)
+        eventually(lambda: state(organiser)["tables"][0]["summary"])
+        table.live.reopen_game(friendly)
+        eventually(lambda: not state(organiser)["tables"][0]["summary"])
+        assert (table.table()["game_id"], results(organiser)) == (friendly, [])
+
+
 def test_a_phone_finishes_the_game_on_its_table_and_nothing_else(tmp_path):
     with running_server(tmp_path, lan=True) as organiser:
         organiser.post("/api/hall/tables")

@@ -2,19 +2,27 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 
 from adjudicator.profile import Profile
+from calibration.board import Board
+from skyjudge.analysis.sizing import board_by_its_bases
 from skyjudge.review import job
 from skyjudge.review.folder import ReviewFolder
 from skyjudge.review.progress import Progress
 from skyjudge.review.sources import find_sources
 from skyjudge.review.workers import ThisProcess
 from tests.support.cluster import cluster_that_loses_a_worker, results_in
+from tests.support.recordings import SAMPLES
 from tests.support.reviews import HOME, VIDEO, rows_of
+from vision.simulator.filming import film
+from vision.simulator.looks import Look
+from vision.simulator.plays import simulate
+from vision.video.file import VideoFile
 from vision.video.writer import VideoWriter
 
 
@@ -83,7 +91,7 @@ def test_a_job_that_is_stopped_between_two_stretches_goes_on_from_there(review, 
         job.review(
             ReviewFolder(out), *find_sources(review / "in"), Profile(), ThisProcess(), Progress(changed=interrupt)
         )
-    first_stretch = stamps(out, "games/*/stretches/*") | stamps(out, "games/*/plays/*/clip.mp4")
+    first_stretch = stamps(out, "games/*/stretches/*.json") | stamps(out, "games/*/plays/*/clip.mp4")
     assert len(first_stretch) == 2
     assert cli("review", review / "in", "--out", out, "--workers", 1).status == 0
     assert first_stretch.items() < stamps(out, "games/**/*").items()
@@ -92,6 +100,9 @@ def test_a_job_that_is_stopped_between_two_stretches_goes_on_from_there(review, 
         assert [float(play[column]) for play in resumed] == pytest.approx(
             [float(play[column]) for play in in_one_piece], abs=0.2
         )
+    (game,) = ReviewFolder(out).games()
+    first, second = ({base.figure_id for base in play.bases} - {None} for play in game.plays)
+    assert len(first & second) >= 15, "Figures are not known again from one stretch to the next."
 
 
 def test_a_real_scheduler_that_loses_a_worker_gives_the_same_results(review, cli, tmp_path):
@@ -108,6 +119,23 @@ def test_a_video_that_is_renamed_or_copied_stays_one_game_with_its_coaches(revie
     assert "second copies" in cli("review", review / "in", "--out", review / "out", "--workers", 1).stdout
     assert rows_of(review / "out" / "results.csv") == [before[0] | {"video": "final copy.mp4"}]
     assert stamps(review / "out", "games/*/plays/*/clip.mp4") == clips
+
+
+def test_a_run_with_no_formation_before_it_is_listed_with_a_picture(cli, tmp_path):
+    with VideoWriter(tmp_path / "late.mp4", 30, preset="ultrafast") as writer:
+        for frame in VideoFile(SAMPLES / "run" / "clip.mp4").frames(55):
+            writer.write(frame.picture)
+    assert "not taken for plays: 1" in cli("review", tmp_path, "--out", tmp_path / "out", "--workers", 1).stdout
+    (page,) = (tmp_path / "out").glob("games/*/index.html")
+    (picture,) = page.parent.glob("unread/*.jpg")
+    assert f"unread/{picture.name}" in page.read_text(encoding="utf-8")
+
+
+def test_a_board_that_is_no_620_is_sized_by_its_bases():
+    play = simulate("formation", 1, look=Look.random(1, plain=True, picture_size=(1280, 720), board=Board(980, 540)))
+    picture = next(film(play.scene, play.squads, 30))
+    board = board_by_its_bases(SimpleNamespace(picture=picture, index=0, time_s=0.0))
+    assert board.length_mm == pytest.approx(980, rel=board.scale_error)
 
 
 def test_with_nothing_to_read_it_fails_in_one_line(review, cli, tmp_path):

@@ -16,6 +16,7 @@ from starlette.background import BackgroundTask
 from adjudicator.game.terms import Model, Name
 from api.http.access import Role
 from api.http.dependencies import FrameIndex, Referee, RequestId
+from api.http.routes import base_test
 from api.http.routes.pages import SCREEN
 from api.http.routes.setup import Jpeg
 from api.http.uploads import announced_bytes, receive_file
@@ -31,6 +32,7 @@ from skyjudge.review.library import Amendment, Entry, GameEntry, GameView, Libra
 from skyjudge.review.queue import Case, Queue
 from skyjudge.review.records import Correction
 from skyjudge.review.report.sharing import is_shared, zip_report
+from skyjudge.review.scouting.base_test import BaseTests
 from skyjudge.store import NotFound
 from vision.video.pictures import encode_picture
 
@@ -90,7 +92,9 @@ def add_review(app: FastAPI, table: Table, folder: FilePath | None) -> None:
     app.state.queue = queue = Queue(ReviewFolder((folder or data_folder / "review").resolve()), SCREEN)
     app.state.intake = Intake(queue, data_folder, table.book.profile)
     app.state.library = Library(queue, app.state.intake)
+    app.state.base_tests = BaseTests(table)
     app.include_router(router)
+    app.include_router(base_test.router)
 
 
 @router.get("/review", include_in_schema=False)

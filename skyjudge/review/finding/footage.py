@@ -5,6 +5,7 @@ from calibration.board import Board
 from skyjudge.analysis.tracking import Tracking
 from skyjudge.review.finding.field import FieldWatch
 from skyjudge.review.finding.stirs import SAMPLE_S, Stirs
+from vision.learn.memory import TableMemory
 from vision.video.file import VideoFile
 
 _LEAD_IN_S, _LEAD_STEP_S = 0.45, 0.15
@@ -45,6 +46,7 @@ class VideoFootage:
     def __init__(self, video: VideoFile, board: Board | None, start: int) -> None:
         self._video = video
         self.fps = video.fps
+        self.memory = TableMemory()
         self.field = FieldWatch(board)
         self.stirs = Stirs(video, self.field, start)
 
@@ -57,7 +59,7 @@ class VideoFootage:
         calibration = self.field.look(frames[-1], _EXACTLY_MM) if frames else None
         if calibration is None:
             return None
-        take = VideoTake(self._video, Tracking(calibration, frames[-1].picture))
+        take = VideoTake(self._video, Tracking(calibration, frames[-1].picture, self.memory))
         take.snapshots += map(take.tracking.update, frames)
         return take
 

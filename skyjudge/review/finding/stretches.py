@@ -21,6 +21,7 @@ from skyjudge.review.identity import is_listed
 from skyjudge.review.records import Found, Source, Stirring, Stretch
 from skyjudge.store import PlayFile
 from vision.fit.joint import fit_play
+from vision.learn.memory import TableMemory
 from vision.video.file import VideoFile
 from vision.video.pictures import write_picture
 
@@ -52,7 +53,7 @@ def search_stretch(folder: ReviewFolder, source: Source, board: Board | None, nu
     plays: list[Found] = []
     for take in join_runs(footage, start - round(_OVERLAP_S * video.fps), stop, profile):
         assert isinstance(take, VideoTake)
-        if settled := settle_play(f"{number:04}-{len(plays) + 1}", take.snapshots, take.board, profile):
+        if settled := settle_play(f"{number:04}-{len(plays) + 1}", take.snapshots, take.board, profile, footage.memory):
             found, snapshots = settled
             play_folder = folder.play(source.id, found.key)
             save(play_folder / PlayFile.CALIBRATION, take.tracking.calibration_at(found.frames[0]).to_json())
@@ -69,6 +70,7 @@ def search_stretch(folder: ReviewFolder, source: Source, board: Board | None, nu
     for stirring in stirrings:
         (picture := folder.unread_run(source.id, stirring.start_s)).parent.mkdir(parents=True, exist_ok=True)
         write_picture(picture, video.frame(video.index_at(stirring.start_s)).small(_UNREAD_PICTURE_PX))
+    TableMemory(figures=footage.memory.figures).save(folder.stretch_memory(source.id, number))
     stretch = Stretch(plays=plays, unseen_s=unseen * SKIM_S, refusal=refusal, stirrings=stirrings)
     save(folder.stretch(source.id, number), stretch)
 
@@ -84,9 +86,11 @@ def _is_in(stirring: Stirring, plays: list[Found]) -> bool:
     )
 
 
-def settle_play(key: str, raw: list[Snapshot], board: Board, profile: Profile) -> tuple[Found, list[Snapshot]] | None:
+def settle_play(
+    key: str, raw: list[Snapshot], board: Board, profile: Profile, memory: TableMemory | None = None
+) -> tuple[Found, list[Snapshot]] | None:
     """None if the settled tracks show no run from a formation after all."""
-    snapshots = fit_play(raw)
+    snapshots = fit_play(raw, memory)
     runs = find_runs(snapshots)
     formation = last_still(snapshots[: runs[0].start]) if runs else None
     snap = formation and read_snap(formation, board, profile)

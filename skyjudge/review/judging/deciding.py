@@ -36,13 +36,7 @@ def corrected(snap: Snap, told: Correction) -> Snap:
 
 
 def decide_play(
-    folder: ReviewFolder,
-    game_id: str,
-    found: Found,
-    told: Correction,
-    following: Snap | None,
-    profile: Profile,
-    keep: bool = True,
+    folder: ReviewFolder, game_id: str, found: Found, told: Correction, following: Snap | None, profile: Profile
 ) -> ReviewedPlay:
     """Does nothing twice: a play is only judged again when something that it rests on has changed."""
     play_folder, inputs = folder.play(game_id, found.key), digest(found, told, following, profile)
@@ -55,13 +49,12 @@ def decide_play(
     snapshots = with_teams(stored, corrected(found.snap, told), board)
     reviewed, play, judgement, motion = infer_play(found, snapshots, board, told, following, profile)
     reviewed.inputs = inputs
-    if keep:
-        if snapshots != stored:
-            write_tracks(play_folder / PlayFile.TRACKS, snapshots)
-        write_rulings(play_folder / PlayFile.JUDGEMENT, judgement)
-        save(play_folder / PlayFile.PLAY, play_to_json(play))
-        save(play_folder / PATHS, motion.diagram())
-        save(play_folder / REVIEWED, reviewed)
+    if snapshots != stored:
+        write_tracks(play_folder / PlayFile.TRACKS, snapshots)
+    write_rulings(play_folder / PlayFile.JUDGEMENT, judgement)
+    save(play_folder / PlayFile.PLAY, play_to_json(play))
+    save(play_folder / PATHS, motion.diagram())
+    save(play_folder / REVIEWED, reviewed)
     return reviewed
 
 

@@ -4,10 +4,11 @@ from adjudicator.game.terms import Coach
 from adjudicator.play import Call, Direction
 from adjudicator.profile import Profile
 from skyjudge.inferring.terms import Snap
+from skyjudge.review.finding.linking import linked_id
 from skyjudge.review.finding.stretches import load_stretches, plays_of
-from skyjudge.review.folder import ReviewFolder
+from skyjudge.review.folder import FIGURE_LINKS, ReviewFolder, load
 from skyjudge.review.judging.deciding import corrected, decide_play
-from skyjudge.review.records import Correction, Found, ReviewedGame, ReviewedPlay
+from skyjudge.review.records import Correction, FigureLinks, Found, ReviewedGame, ReviewedPlay
 
 Case = tuple[Found, Correction, Snap | None]
 """A play, what a person has said of it, and the formation that follows it."""
@@ -32,14 +33,16 @@ def decide_game(folder: ReviewFolder, game: ReviewedGame, profile: Profile) -> N
     found = found_plays(folder, game)
     corrections = stored_corrections(folder, game, found)
     plays = decided_plays(folder, game, cases_of(found, corrections), profile)
+    links = load(folder.game(game.source.id) / FIGURE_LINKS, FigureLinks) or FigureLinks()
+    for play in plays:
+        for base in play.bases:
+            base.figure_id = linked_id(links, play.key, base.figure_id)
     void_keys = [key for key, told in corrections.items() if told.void]
     folder.save_game(game.model_copy(update={"plays": plays, "void_keys": void_keys}))
 
 
-def decided_plays(
-    folder: ReviewFolder, game: ReviewedGame, cases: list[Case], profile: Profile, keep: bool = True
-) -> list[ReviewedPlay]:
-    plays = [decide_play(folder, game.source.id, *case, profile, keep) for case in cases]
+def decided_plays(folder: ReviewFolder, game: ReviewedGame, cases: list[Case], profile: Profile) -> list[ReviewedPlay]:
+    plays = [decide_play(folder, game.source.id, *case, profile) for case in cases]
     corrections = {found.key: told for found, told, _ in cases}
     name_coaches(plays, corrections)
     count_downs(plays, corrections, profile)

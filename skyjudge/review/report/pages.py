@@ -23,9 +23,10 @@ from skyjudge.review.report.playlist import join_playlist, list_plays
 from skyjudge.review.report.wording import clock, signed, situation, words
 from skyjudge.review.scouting.box_score import SMALL_SAMPLE, BoxScore
 from skyjudge.review.scouting.coaches import Scouted, coach_id, coach_name, man_in_words
+from skyjudge.review.scouting.travelling import first_ids
 from skyjudge.review.summaries import GameSummary, published_summary, summarise
 
-_ASSETS = Path(__file__).with_name("assets")
+ASSETS = Path(__file__).with_name("assets")
 _FROM_THE_SCREEN = ("styles/theme.css", "icon.svg")
 _CALLS, _COACHES_DRAWN = "calls.html", "coaches.json"
 _PUBLISHING = threading.Lock()
@@ -90,10 +91,12 @@ def _write_coaches(pages: "_Pages", folder: ReviewFolder, coaches: dict[str, _Co
     now = {key: [source.id for (source, _), _ in coach.games] for key, coach in coaches.items()}
     for key in (key for key in coaches if key in changed or before.games.get(key) != now[key]):
         coach = coaches[key]
-        games = ((game, side) for (source, _), side in coach.games for game in folder.games([source]))
+        games = [(game, side) for (source, _), side in coach.games for game in folder.games([source])]
+        scouted = Scouted(games)
+        known = scouted.cards(first_ids(folder, games))
         listed = [game for game, _ in coach.games]
         path = folder.path / "coaches" / f"{key}.html"
-        pages.write("coach.html", path, key=key, name=coach.name, scouted=Scouted(games), listed=listed)
+        pages.write("coach.html", path, key=key, name=coach.name, scouted=scouted, known=known, listed=listed)
     save(folder.path / _COACHES_DRAWN, _CoachesDrawn(games=now))
 
 
@@ -111,14 +114,15 @@ class _Pages:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    def text(self, template: str, **context: Any) -> str:
-        return _templates().get_template(template).render(**context)
-
     def write(self, template: str, path: Path, **context: Any) -> None:
         up = "../" * (len(path.relative_to(self._root).parts) - 1)
         path.parent.mkdir(parents=True, exist_ok=True)
         with writing(path) as file:
             file.writelines(_templates().get_template(template).generate(up=up, **context))
+
+
+def rendered(template: str, **context: Any) -> str:
+    return _templates().get_template(template).render(**context)
 
 
 @cache
@@ -143,7 +147,7 @@ def _write_game(pages: _Pages, folder: ReviewFolder, game: ReviewedGame) -> None
     pages.write("game.html", folder.game(game_id) / PAGE, game=game, sides=sides, unread=unread)
     export_game(folder, game)
     list_plays(folder, game)
-    save_piece(folder, game.source, _CALLS, pages.text("calls-of-a-game.html", game=game))
+    save_piece(folder, game.source, _CALLS, rendered("calls-of-a-game.html", game=game))
     for number, play in enumerate(game.plays, start=1):
         place = folder.play(game_id, play.key)
         pages.write(
@@ -157,7 +161,7 @@ def _copy_assets(screen: Path, assets: Path) -> None:
     """Their contents only: an installed package's files may be read-only, and would then block the next run."""
     files = {Path(name): screen / name for name in _FROM_THE_SCREEN}
     files |= {font.relative_to(screen): font for font in screen.glob("fonts/*")}
-    files |= {Path(own.name): own for own in _ASSETS.iterdir()}
+    files |= {Path(own.name): own for own in ASSETS.iterdir()}
     for name, source in files.items():
         (assets / name).parent.mkdir(parents=True, exist_ok=True)
         if not (assets / name).exists() or not filecmp.cmp(source, assets / name, shallow=False):

@@ -48,7 +48,7 @@ def measure_bases(runs: Sequence[Run], players: Sequence[int], board: Board) -> 
             player=player,
             role="",
             with_offense=False,
-            figure_id=next((getattr(view, "figure", None) for _, one in tracks for view in one.views if view), None),
+            figure_id=next((view.figure for _, one in tracks for view in one.views if view and view.figure), None),
             speed_mm_s=round(clear_mm / clear_s if has_room else in_the_crowd_mm_s, 1),
             curve_deg_per_100mm=round(100 * turn_deg / clear_mm, 1) if has_room else None,
             clear_mm=round(clear_mm, 1),

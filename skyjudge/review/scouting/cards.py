@@ -70,8 +70,3 @@ class Card(BaseModel):
             self.drift = float(speeds[-third:].mean() / speeds[:third].mean() - 1)
             step_spread = np.diff(speeds).std() / np.sqrt(2) / speeds.mean()
             self.has_drifted = abs(self.drift) > max(_LEAST_DRIFT, 2.5 * float(step_spread) * (2 / third) ** 0.5)
-
-
-def figure_key(base: Base) -> str | None:
-    """One name makes one figure, which is how he is followed from one table to another."""
-    return f"named {base.figure.casefold()}" if base.figure else base.figure_id

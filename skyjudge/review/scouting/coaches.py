@@ -1,7 +1,7 @@
 """All that is known of one coach, over one game or all of his."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import median
 
@@ -12,7 +12,7 @@ from skyjudge.inferring.terms import Way
 from skyjudge.review.folder import digest
 from skyjudge.review.records import Base, ReviewedGame, ReviewedPlay, Source
 from skyjudge.review.scouting.box_score import BoxScore, faults_of, is_a_down
-from skyjudge.review.scouting.cards import Card, figure_key
+from skyjudge.review.scouting.cards import Card
 
 _UNNAMED = {Coach.HOME: "Home", Coach.AWAY: "Away"}
 
@@ -89,16 +89,24 @@ class Scouted:
                 groups[play.formations[0 if of_offense else 1]].append((play, play.offense))
         return sorted(((name, BoxScore.of(plays)) for name, plays in groups.items()), key=lambda row: -row[1].plays)
 
-    @property
-    def cards(self) -> list[Card]:
+    def cards(self, first_ids: Mapping[str, str]) -> list[Card]:
+        """`first_ids` joins a figure's ids. So does giving them one name."""
+        own = [
+            (play, base)
+            for play, side in self._plays
+            for base in play.bases
+            if base.with_offense == (play.offense is side)
+        ]
+        ids = [base.figure_id and first_ids.get(base.figure_id, base.figure_id) for _, base in own]
+        names = {one: base.figure for one, (_, base) in zip(ids, own, strict=True) if one and base.figure}
         runs: dict[str, list[Base]] = defaultdict(list)
         tackles = Counter[str]()
-        for play, side in self._plays:
-            for base in play.bases:
-                if (key := figure_key(base)) and base.with_offense == (play.offense is side):
-                    runs[key].append(base)
-                    tackles[key] += base.player == play.tackler
-        cards = [Card.of(own, tackles[key]) for key, own in runs.items()]
+        for figure_id, (play, base) in zip(ids, own, strict=True):
+            name = base.figure or names.get(figure_id or "")
+            if key := f"named {name_key(name)}" if name else figure_id:
+                runs[key].append(base)
+                tackles[key] += base.player == play.tackler
+        cards = [Card.of(bases, tackles[key]) for key, bases in runs.items()]
         return sorted(cards, key=lambda card: (card.name is None, -card.plays, card.role))
 
     def _stopped(self, *kinds: Kind) -> list[tuple[ReviewedPlay, Coach]]:
