@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adjudicator.game import words
-from adjudicator.game.actions import Action, Amend, Propose
+from adjudicator.game.actions import Action, Amend, Propose, Undo
 from adjudicator.game.context import require_two_names
 from adjudicator.game.log import Event, Game, Origin
 from adjudicator.game.outcomes import with_carrier_named
@@ -98,11 +98,12 @@ class Scorebook:
         game = self._store.game(game_id)
         undone, amended = game.undone(), {event.seq: event.action for event, _ in game.in_force()}
         for event in game.events(after_seq):
+            action = Undo(seq=event.supersedes) if isinstance(event.action, Undo) else event.action
             yield EventMessage(
                 game_id=game_id,
                 seq=event.seq,
                 event=event,
-                text=words.describe(amended.get(event.seq, event.action), game.setup),
+                text=words.describe(amended.get(event.seq, action), game.setup),
                 judgement=self._judgement(game_id, event),
                 undone=event.seq in undone,
                 is_entry=event.is_entry,

@@ -76,3 +76,28 @@ def test_the_sample_is_kept_apart_from_the_tables_own_game(server):
     assert (own["sample"], own["game"]["seq"]) == (None, 0)
     server.put("/api/setup/source", {"source": "sample"})
     assert server.table()["game"]["state"] == sample["game"]["state"]
+
+
+def test_an_undo_at_the_kickoffs_stop_takes_back_the_tap_and_leaves_the_points(server):
+    server.post("/api/sample", {"clip": number_of("field_goal")})
+    score = server.act("kick", good=True)["game"]["score"]
+    server.post("/api/sample")
+    server.post("/api/play", waiting_for(server, "carrier")["sample"]["entry"])
+    returner = waiting_for(server, "stop")["sample"]["entry"]["carrier"]
+    undone = server.act("undo")
+    assert (undone["play"], undone["game"]["score"], undone["game"]["state"]["phase"]) == (None, score, "kickoff")
+    assert server.post("/api/play", {"carrier": returner})["play"]["stop"]["outcomes"] == ["return"]
+
+
+def test_the_sample_resumes_at_its_own_clip_and_has_an_ending(tmp_path):
+    last = len(CLIPS) - 1
+    with running_server(tmp_path, "sample") as server:
+        server.post("/api/sample", {"clip": last})
+        server.post("/api/play", waiting_for(server, "carrier")["sample"]["entry"])
+        table = waiting_for(server, "decision")
+        assert ("not sure" in table["sample"]["hint"]) != table["game"]["state"]["pending"]["sure"]
+    with running_server(tmp_path, "sample") as server:
+        sample = server.act("void")["sample"]
+        assert (sample["clip"], sample["finished"]) == (last, True)
+        again = server.post("/api/sample")
+        assert (again["sample"]["clip"], again["game_id"]) == (0, 2)

@@ -23,6 +23,7 @@ export function rulingPrompt(table) {
   const ending = outcome ? titleOf(outcome.foul ?? outcome.how ?? outcome.type) : "No call";
   const following = game.next_situation ?? "";
   const isSaid = sure && following.startsWith(ending);
+  const whyIsSaid = game.ruling.includes(result?.why?.slice(1, -1));
   const mayGoOn = play?.phase === "stopped";
   // Without this a QB whose sack is in doubt could not be said to pass or pitch.
   const goOn =
@@ -32,7 +33,7 @@ export function rulingPrompt(table) {
     status: statusOf(game.state.pending, result, table.way === "no_referee" && !table.sample),
     margin: result?.margin_mm != null && result.error_mm !== null && withError(result.margin_mm, result.error_mm),
     headline: isSaid ? following : `${ending}${sure || !outcome ? "." : "?"} ${following}`,
-    detail: [game.ruling?.replace(/\.?$/, "."), !inferred && result?.why],
+    detail: [game.ruling?.replace(/\.?$/, "."), !inferred && !whyIsSaid && result?.why],
     advice: mayGoOn ? "If play goes on, switch the board on again." : meanwhile(table) || (outcome && guide?.text),
     buttons: [
       button("Replay", () => openReplay(playId), { icon: "replay", key: "R" }),

@@ -33,7 +33,8 @@ export function tools(table, referee) {
     offerButton(offer, { words: "Clock", icon: offer.action.running ? "play" : "pause", key: "G" }),
   );
   // The book's clocks are for the referee who started them: nobody is offered the set-up's in the middle of a play.
-  const step = (game.state.step || !play || play.phase === "set") && stepButton();
+  const mayStartClocks = (!play || play.phase === "set") && !(table.way === "no_referee" && table.formation);
+  const step = (game.state.step || mayStartClocks) && stepButton();
   if (play?.phase === "running") return [step, clock];
   const deciding = rulingWaits(table);
   const [undo] = offersIn("undo");

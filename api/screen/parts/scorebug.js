@@ -15,7 +15,7 @@ export function scorebug(link) {
     team(game, "away"),
     period(link, game),
     h(".situation", { "data-name": "situation" }, game.situation),
-    game.half && h(".half.facts", game.half),
+    link.table.camera.state === "none" && game.half && h(".half.facts", game.half),
     game.step_clock && stepClock(link.secondsLeft(game.step_clock)),
   );
 }
