@@ -7,7 +7,7 @@ from calibration.board import Board
 from skyjudge.demo.clips import SAMPLE_FOLDER, read_clips
 from skyjudge.live.camera.setup import FieldSetup, SavedSetup
 from skyjudge.store import Store
-from tests.support.server import running_server
+from tests.support.server import PATIENCE_S, running_server
 from tests.support.staged_camera import StagedCamera
 
 RUN = read_clips(SAMPLE_FOLDER)[0]
@@ -46,4 +46,6 @@ def run_the_play(server):
 
 
 def proposed(server):
-    return server.wait_for(lambda table: table["game"]["proposal"])
+    server.wait_for(lambda table: table["game"]["proposal"])
+    server.live.plays.wait_for_jobs(PATIENCE_S)  # The run's files are written after its ruling.
+    return server.table()

@@ -53,15 +53,18 @@ class Archive:
         self._tracks = lru_cache(maxsize=3)(lambda path, _stamp: read_tracks(path))
         self._scrubbers = lru_cache(maxsize=1)(lambda path, _stamp: Scrubber(VideoFile(path)))
 
-    def save_run(self, run: Run, snapshots: list[Snapshot], calibration: Calibration) -> None:
+    def add_run(self, run: Run, snapshots: list[Snapshot], calibration: Calibration) -> None:
+        """It can be judged from now on. Its files follow with `write_run`, so the ruling does not wait for them."""
         self._fresh[run.id] = snapshots, calibration
         if len(self._fresh) > _FRESH_RUNS:
             self._fresh.popitem(last=False)
-        self.store.write_json(run.id, PlayFile.CALIBRATION, calibration.to_json())
-        if snapshots:
-            with self.store.writing(run.id, PlayFile.TRACKS) as path:
-                write_tracks(path, snapshots)
         self.store.save_run(run.id, run.model_dump_json())
+
+    def write_run(self, run_id: int, snapshots: list[Snapshot], calibration: Calibration) -> None:
+        self.store.write_json(run_id, PlayFile.CALIBRATION, calibration.to_json())
+        if snapshots:
+            with self.store.writing(run_id, PlayFile.TRACKS) as path:
+                write_tracks(path, snapshots)
 
     def run(self, run_id: int) -> Run:
         """What was stored as a whole play, before every run was kept, counts as one."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -53,8 +53,11 @@ from skyjudge.store import DiskFull
 
 log = logging.getLogger(__name__)
 
+Done = TypeVar("Done")
+
 HOLE = "the picture has a hole in it, from a stalled camera or a sleeping laptop"
 _AFTER_SET = (Step.DEFENSE_SET, Step.AUDIBLE, Step.READY)
+_CLOSING_S = 60.0
 _RUNS_AT_HAND, _NEIGHBOURS = 60, 12
 
 
@@ -78,6 +81,7 @@ class PlayRunner:
 
     def close(self) -> None:
         """Not for the table's thread, which the last jobs report to."""
+        self.wait_for_jobs(_CLOSING_S)
         self._judging.shutdown()
         self._chores.shutdown()
 
@@ -225,22 +229,23 @@ class PlayRunner:
                 unseen = Tracks([], ASSUMED_620, hole=f"judging failed ({str(error) or type(error).__name__})")
                 return Judged(replace(find(replace(question, is_over=True), unseen, game), question=question))
 
-        self._work(judge)
-
-    def _work(self, job: Callable[[], Event]) -> None:
-        def deliver(event: Event) -> None:
+        def judged(event: Event) -> None:
             self.apply(event)
             self._look_for_ball()
 
+        self._work(judge, judged)
+
+    def _work(self, job: Callable[[], Done], then: Callable[[Done], None]) -> None:
+        """The job runs on the judging thread, and what follows it on the table's."""
+
         def work() -> None:
             try:
-                self._call(deliver, job())
+                self._call(then, job())
             finally:
                 self._call(lambda: setattr(self, "jobs", self.jobs - 1))
 
-        with suppress(RuntimeError):  # The table is closing.
-            self._judging.submit(work).add_done_callback(_log_failure)
-            self.jobs += 1
+        self._judging.submit(work).add_done_callback(_log_failure)
+        self.jobs += 1
 
     def _start(self) -> None:
         frames, game, now_s = self._cutter.frames or [], self._book.game, time.time()
@@ -271,18 +276,18 @@ class PlayRunner:
         if take is None:
             return
 
-        def store() -> Event:
-            run = take.store(hole)
-            self._call(self._bulletin.notice, "disk", take.problem)
-            self._chores.submit(self._tidy).add_done_callback(_log_failure)
-            return RunChanged(run)
+        def measured(run: Run) -> None:
+            self.apply(RunChanged(run))
+            self._work(take.store, stored)
 
-        self._work(store)
+        def stored(_: None) -> None:
+            self._bulletin.notice("disk", take.problem)
+            self._chores.submit(self._tidy).add_done_callback(_log_failure)
+
+        self._work(lambda: take.measure(hole), measured)
         self.apply(RunChanged(take.run.but(stage="measuring")))
 
     def _tidy(self) -> None:
-        with suppress(RuntimeError):  # The table is closing.
-            self._judging.submit(int).result()  # The ruling comes first.
         self._archive.store.prune()
         self._camera.save_memory()
         release_memory()
@@ -320,5 +325,5 @@ def _as_left(run: Run) -> Run:
 
 
 def _log_failure(job: Future[Any]) -> None:
-    if (error := job.exception()) and not isinstance(error, DiskFull | RuntimeError):
+    if (error := job.exception()) and not isinstance(error, DiskFull):
         log.error("A job of the table failed.", exc_info=error)

@@ -1,6 +1,7 @@
 """One run while it is being recorded, until it is measured and stored."""
 
 import logging
+from contextlib import suppress
 
 from adjudicator.play import Call, Direction, Play
 from adjudicator.snapshot import Snapshot
@@ -28,6 +29,7 @@ class Take:
         else:
             run = run.but(id=store.new_play(game_id, run.model_dump_json()))
         self._recording: Recording | None = None
+        self._snapshots: list[Snapshot] = []
         self._problem: str | None = None
         try:
             self._recording = camera.record(store.play_path(run.id, PlayFile.VIDEO), frames[0].time_s)
@@ -44,12 +46,12 @@ class Take:
         recorded = [one for one in snapshots if one.frame >= self.run.first_frame]
         return shifted(recorded, -self.run.first_frame, -self.run.start_s)
 
-    def store(self, hole: str | None) -> Run:
+    def measure(self, hole: str | None) -> Run:
         run, last = self.run, self.frames[-1]
         tracked = last.frame + 1 - run.first_frame
         frames = max(self._recording.cut(tracked), tracked) if self._recording else tracked
         try:
-            snapshots = self.in_video(self._measured())
+            snapshots = self.in_video(self._fitted())
         except Exception as error:
             log.exception("Measuring a run failed.")
             snapshots, hole = [], f"measuring failed ({str(error) or type(error).__name__})"
@@ -61,13 +63,18 @@ class Take:
             frames=frames,
             end_s=run.start_s + (last.time_s - run.start_s) * frames / max(tracked - 1, 1),
         )
-        try:
-            self._archive.save_run(run, snapshots, self.calibration)
-        except (SkyjudgeError, OSError):
-            self._problem = "The disk is full or gone, so this run's tracks were not kept."
+        self._snapshots = snapshots
+        with suppress(SkyjudgeError):  # `store` will tell.
+            self._archive.add_run(run, snapshots, self.calibration)
         return run
 
-    def _measured(self) -> list[Snapshot]:
+    def store(self) -> None:
+        try:
+            self._archive.write_run(self.run.id, self._snapshots, self.calibration)
+        except (SkyjudgeError, OSError):
+            self._problem = "The disk is full or gone, so this run's tracks were not kept."
+
+    def _fitted(self) -> list[Snapshot]:
         """With no formation there is no line to part the teams, so the jerseys do."""
         snap, board = self.run.snap, self.calibration.board
         if snap is None or self.run.follows:
