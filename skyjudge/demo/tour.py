@@ -82,7 +82,6 @@ class Tour:
             entry=entry.model_dump(mode="json", exclude_none=True) if entry else None,
         )
 
-    @property
     def is_held(self) -> bool:
         sight = self._table.camera.sight
         return bool(sight and sight.snapshot and sight.frame.index >= self._source.hold_frame)
@@ -117,7 +116,7 @@ class Tour:
 
     def _advice(self, play: PlayView | None) -> tuple[Waiting | None, str, StartPlay | EnterStop | None]:
         hold, pending = self._source.hold_frame, self._table.book.game.state.pending
-        if play and play.stop and self.is_held and hold in self._stop_holds:
+        if play and play.stop and self.is_held() and hold in self._stop_holds:
             stop = self._clip.play.stops[self._stop_holds.index(hold)]
             if stop.outcome in play.stop.outcomes and not (pending and pending.outcome):
                 taps = {field: _tap(getattr(stop, field)) for field in ("carrier", "interceptor", "ball")}
@@ -130,7 +129,7 @@ class Tour:
             return "next", "The guide shows where the markers go. Go on to the next play when you are ready.", None
         if self._must_start_again:
             return "next", "The men do not stand where the game does. Go on to have them set up again.", None
-        if not self.is_held or (play and play.phase in ("running", "measuring")):
+        if not self.is_held() or (play and play.phase in ("running", "measuring")):
             return None, "The board is running." if play else "The coaches are setting up.", None
         if play and hold == self._source.last_frame:
             return "decision", _DECISION_HINTS[False, False], None

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
 from pydantic import ValidationError
 
@@ -43,30 +43,27 @@ from skyjudge.live.play.archive import Archive
 from skyjudge.live.play.exports import Exports
 from skyjudge.live.play.runner import PlayRunner
 from skyjudge.live.play.runs import KEPT_S
-from skyjudge.live.play.step import SightChanged
 from skyjudge.live.play.taps import Pointer
 from skyjudge.live.publish.bulletin import Bulletin
 from skyjudge.live.publish.plays import play_views, step_seen
 from skyjudge.live.publish.presenting import marker_guide
 from skyjudge.live.publish.views import PlayView, SampleView, TableView
 from skyjudge.live.scorebook import Scorebook
+from skyjudge.live.watchdog import Watchdog
 from skyjudge.store import PlayFile, Store
-from vision.video.live import State
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_ROUND_S, _HEARTBEAT_S = 0.2, 1.0
 _ANSWER_WITHIN_S = 20.0
 _RUNS_SHOWN = 8
-_CAMERA_GONE = (State.LOST, State.FROZEN, State.ENDED)
 
 
+@runtime_checkable
 class Guide(Protocol):
     """The sample game: a client that brings its own camera."""
 
-    @property
     def is_held(self) -> bool: ...
     def begin(self) -> None: ...
     def go_on(self, number: int | None) -> None: ...
@@ -102,8 +99,7 @@ class Table:
         self._step: tuple[Step | None, float] = None, 0.0
         self._queue = ThreadPoolExecutor(1, "table")
         self._thread_id = self._queue.submit(threading.get_ident).result()
-        self._closed = threading.Event()
-        self._watchdog = threading.Thread(target=self._keep_watch, name="watchdog", daemon=True)
+        self._watchdog = Watchdog(self.camera, self.plays, self.bulletin, self.call)
 
     def __enter__(self) -> Self:
         self.call(lambda: self._watch(self._open(self._first_source)))
@@ -111,7 +107,7 @@ class Table:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
+        self._watchdog.stopped.set()
         self._watchdog.join()
         watcher = self.camera.watcher
         self.call(self.plays.lose_sight, "skyjudge was stopped during the run")
@@ -222,7 +218,7 @@ class Table:
         self._write(None, seen, lambda: guide.go_on(clip))
 
     def show_sample(self, source: Source, setup: FieldSetup, fix: Fix | None) -> None:
-        self.call(self._lose_sight, "the sample went on to another play")
+        self.call(self.plays.lose_sight, "the sample went on to another play")
         self.call(self.camera.watch, source, setup, fix)
 
     def choose_source(self, source: str) -> None:
@@ -290,7 +286,7 @@ class Table:
         if self.plays.take:
             raise SkyjudgeError("The board is running. Switch it off first.")
 
-    def _open(self, source: str | Source) -> Source | Callable[[], Guide] | None:
+    def _open(self, source: str | Source) -> Source | Guide | None:
         """Checks the source without starting it, so that a bad one changes nothing."""
         if not isinstance(source, str):
             return source
@@ -299,19 +295,18 @@ class Table:
             return self.camera.open(source)
         if self._open_sample is None:
             raise SkyjudgeError("This table has no sample game.")
-        guide = self._open_sample(self, None if source == SAMPLE else Path(source))
-        return lambda: guide
+        return self._open_sample(self, None if source == SAMPLE else Path(source))
 
-    def _watch(self, opened: Source | Callable[[], Guide] | None) -> None:
-        self.guide = opened() if callable(opened) else None
+    def _watch(self, opened: Source | Guide | None) -> None:
+        self.guide = opened if isinstance(opened, Guide) else None
         self.book.resume(SAMPLE_TABLE if self.guide else self.name)
         self._open_plays()
-        self._lose_sight("another camera was chosen")
+        self.plays.lose_sight("another camera was chosen")
         self.camera.open_memory(is_kept=self.guide is None)
         self.bulletin.notice("play", " ".join(self.camera.memory.notes))
-        if self.guide:
-            self.guide.begin()
-        elif not callable(opened):
+        if isinstance(opened, Guide):
+            opened.begin()
+        else:
             self.camera.watch_as_saved(opened)
             if self.camera.mount.corners_px:
                 self.bulletin.notice("calibration", "The corners are those dragged last time. Check them in set-up.")
@@ -323,10 +318,6 @@ class Table:
         self._open_plays()
         if self.guide:
             self.guide.begin()
-
-    def _lose_sight(self, reason: str) -> None:
-        self.plays.lose_sight(reason)
-        self.plays.apply(SightChanged(None))
 
     def _view(self) -> TableView:
         (game_id, game), now_s, fix, plays = self.book.current, time.time(), self.camera.fix, self.plays
@@ -370,13 +361,13 @@ class Table:
             self.call(self._see, watcher, sight)
 
     def _see(self, watcher: TrackingThread, sight: Sight) -> None:
-        if watcher is not self.camera.watcher or self._closed.is_set():
+        if watcher is not self.camera.watcher or self._watchdog.stopped.is_set():
             return
         before, self.camera.sight = self.camera.sight, sight
         shown = sight
         try:
             shown = self.plays.see(sight)
-            if (self.guide and self.guide.is_held) or before is None or before.standing != sight.standing:
+            if (self.guide and self.guide.is_held()) or before is None or before.standing != sight.standing:
                 self.plays.check_formation()
                 self.bulletin.changed()
         except Exception as error:  # The picture matters more than any one check of it.
@@ -387,30 +378,3 @@ class Table:
         if sight.drift == "refitted" and sight.fix:
             self.camera.follow_bump(sight.fix.calibration)
             self.bulletin.notice("bump", sight.drift_message)
-
-    def _keep_watch(self) -> None:
-        """Notices what sends no word of its own, and gives clients their heartbeat."""
-        faults: list[Fault] = []
-        beat_s = 0.0
-        while not self._closed.wait(_ROUND_S):
-            try:
-                self.call(self._make_round)
-                before, faults = faults, self.camera.faults()
-                if faults != before or time.monotonic() - beat_s >= _HEARTBEAT_S:
-                    beat_s = time.monotonic()
-                    self.bulletin.changed()
-            except Exception:  # Nothing watches the watchdog.
-                log.exception("The watchdog's round failed.")
-
-    def _make_round(self) -> None:
-        self.bulletin.show(None)
-        watcher = self.camera.watcher
-        if watcher and watcher.revive():
-            self.bulletin.notice("worker", "Tracking stopped by itself, and was started again.")
-        if (
-            watcher
-            and watcher.is_waiting
-            and watcher.source.status.state in _CAMERA_GONE
-            and self.plays.state.numbering
-        ):
-            self._lose_sight("the camera was lost")

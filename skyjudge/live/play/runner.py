@@ -124,8 +124,7 @@ class PlayRunner:
     def see(self, sight: Sight) -> Sight:
         """Returns the sight with each man in his team."""
         if sight.numbering != self.state.numbering:
-            self.lose_sight(HOLE if sight.snapshot else "tracking failed")
-            self.apply(SightChanged(sight.numbering))
+            self.lose_sight(HOLE if sight.snapshot else "tracking failed", sight.numbering)
         if sight.snapshot is None:
             return sight
         snapshot = self.formation.with_teams(sight.snapshot)
@@ -144,7 +143,7 @@ class PlayRunner:
             self._look_for_ball()
         return replace(sight, snapshot=snapshot)
 
-    def lose_sight(self, reason: str) -> None:
+    def lose_sight(self, reason: str, numbering: int | None = None) -> None:
         """A run that had only just begun is one that was not seen, like any other."""
         if self._cutter.frames is None and self._cutter.is_stirring:
             self._cutter.begin()
@@ -152,6 +151,7 @@ class PlayRunner:
         if self._cutter.frames is not None:
             self._stop(reason)
         self._cutter, self.formation = RunCutter(), FormationWatch()
+        self.apply(SightChanged(numbering))
 
     def await_run(self) -> int:
         """The number of the next run, for a play that is claimed before it."""
