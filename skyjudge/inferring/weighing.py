@@ -62,11 +62,12 @@ class Evidence:
         counts = range(1, len(self._runs) + 1)
         every = (one for runs in counts for one in stories(lineup, runs, self.up_to(runs)[-1], pivoted))
         possible = [one for one in every if _fits(one, told) and agrees(one.play)]
-        if not possible and (told.carrier is not None or told.way or told.runs):
+        nobodys = Story(Way.RUN, None, 1, play)
+        if not possible and not _fits(nobodys, told):
             raise SkyjudgeError("That man cannot have had the ball in that way, in the runs that were seen.")
         # With no next formation there is little to sift by.
         count = _MOST_JUDGED if self._following else 3 * _MOST_JUDGED
-        likeliest = sorted(possible, key=self._first_impression)[:count] or [Story(Way.RUN, None, 1, play)]
+        likeliest = sorted(possible, key=self._first_impression)[:count] or [nobodys]
         accounts = [best := self._account(likeliest[0])]
         for story in likeliest[1:]:
             if self._oddness(story) < best.misfit + _OUT_OF_THE_RUNNING:

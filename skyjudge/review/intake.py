@@ -16,7 +16,7 @@ from skyjudge.review.folder import GAME, MANIFEST
 from skyjudge.review.identity import put, same_game, take_in
 from skyjudge.review.progress import Progress
 from skyjudge.review.queue import Queue
-from skyjudge.review.records import Manifest, Source
+from skyjudge.review.records import Source
 from skyjudge.review.sources import VIDEO_SUFFIXES, stored_sources, video_source
 from skyjudge.review.workers import background_worker
 from skyjudge.store import DiskFull
@@ -72,11 +72,14 @@ class Intake:
         except SkyjudgeError as error:
             raise SkyjudgeError(str(error).replace(str(received), name)) from None
         source = video_source(received, name, board, **people)
-        with self._changing_manifest() as manifest:
+        self._begin()
+        with self._folder.changing_manifest() as manifest:
             earlier = same_game(manifest, source)
             if earlier and earlier.id not in manifest.problems and earlier in manifest.sources:
                 return f"That video is in the review already, as {earlier.name}. Open it to change its details."
-            manifest.removed = [one for one in manifest.removed if one != earlier]
+            if earlier and earlier in manifest.removed:
+                manifest.removed.remove(earlier)
+                manifest.sources.append(earlier)
             source.id = earlier.id if earlier else source.id
             source.path = self._folder.added_videos / f"{source.id}{received.suffix}"
             move_over(received, source.path)
@@ -87,9 +90,8 @@ class Intake:
 
     def refresh(self) -> None:
         """Brings in the table's games as they stand, and goes on with any video that was left half done."""
-        with self._changing_manifest():
-            own = stored_sources(self._data_folder)
-        own = take_in(self._folder, own, {})
+        self._begin()
+        own = take_in(self._folder, stored_sources(self._data_folder), {})
         self.start([*self._unfinished(), *own])
         if self.progress is None:
             self._queue.publish()
@@ -103,13 +105,11 @@ class Intake:
                 self._thread = threading.Thread(target=self._work, args=[self.progress], name="review", daemon=True)
                 self._thread.start()
 
-    @contextmanager
-    def _changing_manifest(self) -> Iterator[Manifest]:
+    def _begin(self) -> None:
         """A new review takes the table's rules."""
-        is_new = not (self._folder.path / MANIFEST).exists()
-        with self._folder.changing_manifest() as manifest:
-            manifest.profile = self._profile if is_new else manifest.profile
-            yield manifest
+        if not (self._folder.path / MANIFEST).exists():
+            with self._folder.changing_manifest() as manifest:
+                manifest.profile = self._profile
 
     def _unfinished(self) -> list[Source]:
         manifest = self._folder.manifest()

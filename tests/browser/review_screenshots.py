@@ -19,12 +19,16 @@ def main(review, folder):
         watched_page(browser) as page,
     ):
         page.goto(f"{server.url}/review")
-        page.locator(".choice", has_text="is tackled").first.click()
+        page.locator(".waiting .choice", has_text="is tackled").first.click()
         expect(page.locator(".position")).to_contain_text("Frame")
         save(page, folder / "review-queue.png")
         page.set_viewport_size(TABLET | {"height": 1500})
         page.goto(next(review.resolve().glob("games/*/index.html")).as_uri())
         save(page, folder / "review-report.png")
+        page.locator("h2 a").first.click()
+        page.get_by_role("heading", name="Figures").evaluate("heading => heading.scrollIntoView({block: 'center'})")
+        page.set_viewport_size(TABLET | {"height": 1100})
+        save(page, folder / "scouting.png")
         page.goto("about:blank")
 
 

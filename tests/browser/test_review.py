@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from adjudicator.game.actions import Propose
+from api.http.access import Role
 from skyjudge.hall.watching import Hall
 from tests.support.browser import PHONE, watched_page
 from tests.support.recordings import SAMPLES
@@ -130,6 +131,17 @@ def test_the_queue_fixes_a_carrier_and_a_line_and_confirms_a_play(page, review):
         page.goto(f"{server.url}/report/")
         page.get_by_role("link", name=HOME, exact=True).click()
         expect(page.locator(".figure-card", has_text="Blue <22>")).to_be_visible()
+
+
+def test_a_spectator_sees_the_review_and_nothing_that_changes_it(page, review):  # noqa: F811
+    with running_server(review / "data", lan=True, review_folder=review / "out") as server:
+        page.goto(f"{server.url}/pair?token={server.access.tokens[Role.SPECTATOR]}&page=scoreboard")
+        page.goto(f"{server.url}/review")
+        expect(page.locator(".masthead > *")).to_have_text([re.compile("2 to check"), "Report"])
+        page.locator(".waiting .choice").first.click()
+        expect(page.locator(".position")).to_contain_text("Frame 0")
+        expect(page.locator(".panel :is(button, select)")).to_have_count(0)
+        page.goto("about:blank")
 
 
 def test_a_video_is_added_from_the_browser(page, tmp_path):

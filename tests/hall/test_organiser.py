@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from api.http.access import Role
 from skyjudge.hall import member
+from tests.http.test_access import tablet_of
 from tests.support.server import PATIENCE_S, running_server
 
 
@@ -98,23 +98,24 @@ def test_an_earlier_game_of_the_same_two_coaches_is_not_sent_again_when_it_is_re
 
 
 def test_a_phone_finishes_the_game_on_its_table_and_nothing_else(tmp_path):
-    with running_server(tmp_path, lan=True) as organiser:
+    with running_server(tmp_path, lan=True) as organiser, tablet_of(organiser) as phone:
         organiser.post("/api/hall/tables")
         view = start(organiser, "Zoë", "=B", "C")
         key = organiser.get("/api/hall/links")["phones"]["1"]["url"].rpartition("/")[2]
-        phone = {"Authorization": f"Bearer {organiser.access.tokens[Role.SPECTATOR]}"}
+        assert [phone.get(path).status_code for path in ("/api/tournament", f"/hall/enter/{'x' * 22}")] == [401, 401]
+        assert phone.get(f"/hall/enter/{key}").headers["location"] == f"/tournament#score/1/{key}"
         tournament, seated = view["tournament"], view["tables"][0]["fixture"]
         other = next(match["fixture"] for match in tournament["matches"] if match["fixture"] != seated)
 
         def send(fixture, home, key=key):
             body = {"key": key, "tournament": tournament["id"], "fixture": fixture, "score": {"home": home, "away": 0}}
-            return organiser.http.post("/hall/scores", json=body, headers=phone).status_code
+            return phone.post("/hall/scores", json=body).status_code
 
         assert [send(seated, 7, "x" * 22), send(other, 7)] == [401, 409]
         assert [send(seated, 7), send(seated, 7), send(seated, 9)] == [200, 200, 409]
         assert results(organiser) == ["=B beat C 7–0"]
-        assert organiser.http.get("/api/hall/links", headers=phone).status_code == 403
-        assert key not in organiser.http.get("/api/tournament", headers=phone).text
+        assert phone.get("/api/hall/links").status_code == 403
+        assert key not in phone.get("/api/tournament").raise_for_status().text
         sheet = organiser.http.get("/api/tournament/standings.csv").content
         assert sheet.startswith(b"\xef\xbb\xbf")
         assert all(name in sheet.decode() for name in (",Zoë,", ",'=B,"))

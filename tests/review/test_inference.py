@@ -1,9 +1,11 @@
 """Finding and inferring plays on the simulator's true tracks, with a camera's noise on them."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
+from adjudicator.game.terms import Coach
 from adjudicator.judge import judge
 from adjudicator.play import Direction
 from adjudicator.profile import Profile
@@ -19,6 +21,7 @@ from skyjudge.review.finding.stretches import plays_of, settle_play
 from skyjudge.review.judging.deciding import infer_play
 from skyjudge.review.motion import Motion
 from skyjudge.review.records import Correction, Guess, Stretch
+from skyjudge.review.scouting.box_score import BoxScore
 from tests.support.recordings import SAMPLES
 from tests.support.true_footage import found_in, reviewed
 from vision.simulator.looks import Look
@@ -66,6 +69,17 @@ def test_coaches_and_downs_are_followed_through_turnovers_and_a_change_of_ends(r
     for (play, truth), coach in zip(pairs, going_right, strict=True):
         assert play.offense == (coach if truth["direction"] == "right" else other[coach])
         assert play.down == (None if truth["kind"] == "kickoff" else truth["down"])
+
+
+def test_the_box_score_is_the_games(pairs):
+    box = BoxScore.of((play, side) for play, _ in pairs for side in Coach)
+    downs = [truth for _, truth in pairs if truth["call"] in ("rb", "qb")]
+    kinds = Counter(truth["kind"] for truth in downs)
+    passes = kinds["catch"] + kinds["incomplete"] + kinds["interception"]
+    assert (box.plays, box.passes, box.completions) == (len(downs), passes, kinds["catch"])
+    assert (box.runs, box.sacks_taken) == (len(downs) - passes - kinds["sack"], kinds["sack"])
+    assert (box.turnovers, box.third_downs) == (kinds["interception"], sum(truth["down"] == 3 for truth in downs))
+    assert box.yards == pytest.approx(sum(one["gain_yd"] for one in downs if one["kind"] != "interception"), abs=1)
 
 
 def test_no_guess_is_stated_as_sure(pairs):
@@ -170,6 +184,15 @@ def test_what_the_next_formation_says_of_a_play_from_the_60(ending, following, s
     after = Snap(time_s=60, **dict(zip(("los_yd", "direction", "kick"), following, strict=True)))
     sequel = best_sequel(snap, Ending(*ending), after, Profile().game)
     assert (sequel.spot_yd, sequel.turnover, sequel.ends_change) == (spot_yd, turnover, ends_change)
+
+
+def test_a_play_in_which_no_carrier_can_be_proposed_can_still_be_confirmed():
+    run = simulate("side", seed=1)
+    seen = [replace(one, players=tuple(man for man in one.players if not 7 <= man.id <= 10)) for one in run.snapshots()]
+    found, snapshots = settle_play("1", seen, run.play.board, Profile())
+    told = Correction(way="run", runs=1, confirmed=True)
+    play, *_ = infer_play(found, snapshots, run.play.board, told, None, Profile())
+    assert (play.carrier, play.guesses) == (None, [])
 
 
 def test_a_confirmed_stick_pass_names_its_receiver_whose_pivot_is_then_legal():

@@ -14,6 +14,8 @@ import { codesView, tablesView } from "./tables.js";
 
 /** @import { Tournament } from "./hall.js" */
 
+const WALL_TURN_MS = 12_000;
+
 /** @type {Record<string, (tournament: Tournament, ...parts: string[]) => unknown>} */
 const VIEWS = {
   now: nowView,
@@ -70,6 +72,17 @@ function render() {
   );
 }
 
+/** Nobody can scroll a wall, so what does not fit is shown a screenful at a time. */
+function turnTheWall() {
+  if (!document.body.classList.contains("wall")) return;
+  const isAtTheEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+  scrollTo({ top: isAtTheEnd ? 0 : scrollY + 0.85 * innerHeight, behavior: "smooth" });
+}
+
+setInterval(turnTheWall, WALL_TURN_MS);
 link.onChange = render;
-addEventListener("hashchange", render);
+addEventListener("hashchange", () => {
+  render();
+  scrollTo(0, 0);
+});
 follow();

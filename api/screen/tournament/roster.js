@@ -128,7 +128,7 @@ function formatCard(tournament) {
         select("Pools before the bracket", "pools", [["0", "None"], ...counts(MOST_POOLS)]),
         format.pools > 0 && select("Advancing from each", "advancing", counts(MOST_ADVANCING)),
       ),
-    h("p.soft", sizeInWords(tournament)),
+    h("p.soft", tournament.coaches.length > 1 && sizeInWords(tournament)),
     stage === "roster"
       ? button("Make the draw and start", start, { look: "primary" })
       : button("Take back the draw", () => enter(tournament, { type: "back_to_roster" }), { look: "danger" }),
