@@ -36,7 +36,7 @@ def corner_error_px(server):
 
 
 def test_set_up_then_the_camera_is_bumped_and_lost_and_comes_back(still, camera, page, serve):
-    page.expected_errors.append("/api/setup/calibration")
+    page.expected_errors.append("/api/setup/board")
     server = serve()
     screen = Screen(page, server)
     screen.press("Set up the camera")
@@ -72,10 +72,10 @@ def test_set_up_then_the_camera_is_bumped_and_lost_and_comes_back(still, camera,
     screen.press("Done")
 
     server.act("start_at", los_yd=35)
-    camera.show([np.roll(picture, 2 + 2 * (index % 2), axis=1) for index, picture in enumerate(still)])
+    camera.show([np.roll(picture, 20 + 50 * (index % 2), axis=1) for index, picture in enumerate(still)])
     expect(page.locator(".notices")).to_contain_text("has moved: calls wait")
     expect(screen.prompt).to_contain_text("Calls wait")
-    camera.show([np.roll(picture, 4, axis=1) for picture in still])
+    camera.show([np.roll(picture, 20, axis=1) for picture in still])
     expect(page.locator(".notices")).to_contain_text("the field was found again")
     expect(screen.prompt).not_to_contain_text("Calls wait")
 

@@ -17,7 +17,7 @@ from vision.video.cameras import CameraDevice, find_camera, hold_controls
 from vision.video.drivers import open_device
 from vision.video.file import VideoFile
 from vision.video.opening import DECODER_OPTIONS, open_file
-from vision.video.relay import Relay, Take
+from vision.video.relay import PHONE, Relay, Take
 
 KEY_FRAME_WAIT_S = 30
 """Nothing can be shown before a key frame, and some network cameras send one only every 20 s."""
@@ -47,6 +47,8 @@ _LOGIN = re.compile(rf"(?!{_HOST}[/?])((?:(?!\?\w+=).)*)@(?={_HOST}(?:$|[/?]))")
 
 class Address(ABC):
     label: str
+    name: str
+    """What chooses it from a list. It never holds a path or a password."""
     waiting = "Waiting for the first picture."
     stalled = "The picture has stopped."
     ended = "The camera closed the connection."
@@ -71,12 +73,12 @@ class CameraAddress(Address):
 
     def __init__(self, name: str) -> None:
         self.label = f"Camera {name}" if name.isdecimal() else name
-        self._name = name
+        self.name, self._wanted = f"camera:{name}", name
         self._camera: CameraDevice | None = None
 
     def open(self, timeout_s: float, closed: threading.Event) -> AbstractContextManager[InputContainer]:
-        self._camera = find_camera(self._name)
-        self._name = self._camera.name  # Its place in the list may be another camera's by the next time.
+        self._camera = find_camera(self._wanted)
+        self._wanted = self._camera.name  # Its place in the list may be another camera's by the next time.
         self.hold_controls(False)
         return open_device(self._camera.device, timeout_s)
 
@@ -86,6 +88,7 @@ class CameraAddress(Address):
 
 
 class StreamAddress(Address):
+    name = "address"
     waiting = "Waiting for the first picture. Some network cameras take 20 seconds."
     opening_s = KEY_FRAME_WAIT_S
 
@@ -119,7 +122,7 @@ class StreamAddress(Address):
 
 
 class PhoneAddress(Address):
-    label = "Phone"
+    label, name = "Phone", PHONE
     waiting = "Waiting for the phone. Scan the code under Camera and board."
     stalled = "The phone is out of reach or asleep. It keeps what it films, and sends that when it is back."
     ended = "The phone is starting again."
@@ -148,6 +151,7 @@ class PhoneAddress(Address):
 
 
 class FileAddress(Address):
+    name = "file"
     opening_s = silence_s = math.inf
 
     def __init__(self, path: Path) -> None:

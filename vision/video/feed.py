@@ -1,6 +1,5 @@
 """One connection to a source, as compressed frames that can be both decoded and recorded."""
 
-import copy
 import io
 import time
 from collections.abc import Iterator
@@ -87,21 +86,6 @@ class Feed:
             after_gap = decoded < first_tick or earliest - decoded > HOLE_S * TICKS_PER_S
             decoded = max(decoded + 1, earliest)
             yield Chunk(bytes(packet), max(shown, decoded), decoded, packet.is_keyframe, after_gap, arrived_s)
-
-    def with_own_decoder(self, key: Chunk) -> "Feed":
-        """For a second reader. A one-frame MP4 is the only way to hand a new decoder the track's rotation tag."""
-        memory = io.BytesIO()
-        with av.open(memory, "w", format="mp4") as container:
-            packet = key.to_packet(origin=key.decoded)
-            packet.stream = container.add_stream_from_template(self.template, opaque=True, time_base=TIME_BASE)
-            container.mux_one(packet)
-        memory.seek(0)
-        twin = copy.copy(self)
-        with av.open(memory, "r", format="mp4") as sample:
-            twin.decoder = main_track(sample, "The recording").codec_context
-        twin.decoder.extradata = self.decoder.extradata
-        twin.decoder.thread_type = "SLICE"
-        return twin
 
     def _stamps(self, packet: av.Packet, arrived_s: float) -> tuple[int, int] | None:
         """When it is shown and when it is decoded, in ticks of the source's clock."""

@@ -67,7 +67,7 @@ class LiveSource:
         most_behind_s: float = 75,
     ) -> None:
         self._address = parse_address(source)
-        self.label = self._address.label
+        self.label, self.name = self._address.label, self._address.name
         self._is_file = isinstance(self._address, FileAddress)
         self._loop, self._speed, self._timeout_s = loop, speed, timeout_s
         self._tape = Tape(preroll_s)

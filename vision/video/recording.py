@@ -5,16 +5,12 @@ import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 import av
 
 from vision.video.feed import Chunk, Feed
-from vision.video.file import VideoFile
-from vision.video.frame import Frame
-from vision.video.live_decoder import LiveDecoder
 from vision.video.writer import TICKS_PER_S, TIME_BASE
 
 RESERVED_DISK_BYTES = 200 * 2**20
@@ -38,7 +34,7 @@ class Recording:
         self.is_open = True
         self._feed = feed
         self._key = preroll[0]
-        self._unwritten, self._unread = _Backlog(), _Backlog()
+        self._unwritten = _Backlog()
         self._shown: list[int] = []
         for chunk in preroll:
             self.add(chunk)
@@ -51,7 +47,6 @@ class Recording:
             return
         self._shown.append(chunk.shown)
         self._unwritten.put(chunk)
-        self._unread.put(chunk)
 
     def abandon(self, problem: str) -> None:
         self.problem = self.problem or problem
@@ -72,35 +67,9 @@ class Recording:
             _keep_fragments(file, kept)
         return kept
 
-    def frames(self) -> Iterator[Frame]:
-        """Every frame as `VideoFile` will give it, as soon as it arrives, until `stop`. For one reader.
-
-        They come from memory, so a full disk does not end them. A reader who falls too far behind gets the
-        rest from the file, after `stop`.
-        """
-        following = 0
-        for frame in self._decode_unread():
-            following = frame.index + 1
-            yield frame
-        if self._unread.overflowed:
-            self._thread.join()
-            yield from VideoFile(self.path).frames(following)
-
-    def _decode_unread(self) -> Iterator[Frame]:
-        feed = self._feed.with_own_decoder(self._key)
-        decoder = LiveDecoder(watches_for_freezing=False)
-        origin = self._key.shown
-        for chunk in self._unread:
-            yield from decoder.decode(
-                feed, [replace(chunk, shown=chunk.shown - origin, decoded=chunk.decoded - origin)]
-            )
-        if not self._unread.overflowed:
-            yield from decoder.finish(feed)
-
     def _end(self) -> None:
         self.is_open = False
         self._unwritten.close()
-        self._unread.close()
 
     def _write(self) -> None:
         try:

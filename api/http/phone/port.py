@@ -13,7 +13,7 @@ from api.http.listening import DoorServer, listen
 from api.http.phone.app import create_phone_app
 from skyjudge.live.camera.table_camera import TableCamera
 from skyjudge.phone.pairing import Pairing, certificate_for
-from vision.video.address import PhoneAddress
+from vision.video.relay import PHONE
 
 _CONNECTIONS = 24
 _USUAL_PORT_ABOVE = 1000
@@ -45,7 +45,7 @@ class PhonePort:
         return [f"https://{ip}:{serving.pairing.port}/#{serving.pairing.token}" for ip in self._addresses()]
 
     def follow_camera(self) -> None:
-        if self._camera.label != PhoneAddress.label:
+        if self._camera.source_name != PHONE:
             self.close()
             return
         with self._lock:

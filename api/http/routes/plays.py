@@ -13,7 +13,7 @@ from api.http.routes.setup import Jpeg
 from skyjudge.analysis.taps import DECK_MM
 from skyjudge.calls.disputed import Disputed
 from skyjudge.live.entries import Correction, Labels
-from skyjudge.live.play.labels import save_labels
+from skyjudge.live.play.labels import KeptLabels, read_labels, save_labels
 from skyjudge.live.publish.presenting import frame_view, geometry_of, measure
 from skyjudge.live.publish.views import Distance, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
 from vision.video.pictures import encode_picture
@@ -49,6 +49,12 @@ def read_play_geometry(table: TableDep, play_id: PlayId) -> Geometry:
 def read_frame(table: TableDep, play_id: PlayId, frame: FrameIndex) -> Response:
     """It needs only the recording, so it works when tracking has failed."""
     return Jpeg(encode_picture(table.archive.picture(play_id, frame), ".jpg", quality=90))
+
+
+@router.get("/{play_id}/frames/{frame}/labels")
+def read_frame_labels(table: TableDep, play_id: PlayId, frame: FrameIndex) -> KeptLabels:
+    """The outlines that were saved for this frame, if any were."""
+    return read_labels(table.archive, play_id, frame)
 
 
 @router.put("/{play_id}/frames/{frame}/labels")

@@ -3,7 +3,9 @@
 from fastapi import APIRouter, Response
 
 from api.http.dependencies import Referee, RequestId, TableDep
-from skyjudge.live.camera.setup import Calibrate, ChooseSource
+from calibration.errors import SkyjudgeError
+from skyjudge.live.camera.setup import BoardEntry, Calibrate, ChooseSource
+from skyjudge.live.camera.sources import SAMPLE
 from skyjudge.live.camera.table_camera import camera_choices
 from skyjudge.live.camera.views import Choice, SetupView
 from skyjudge.live.publish.presenting import geometry_of
@@ -34,6 +36,19 @@ def choose_source(table: TableDep, choice: ChooseSource, _: RequestId = None) ->
     """Watch a camera, an RTSP or MJPEG address, or the sample game. The choice is saved for this table."""
     table.choose_source(choice.source)
     return table.camera.setup_view(table.book.profiles)
+
+
+@router.put("/setup/board")
+def save_board(table: TableDep, entry: BoardEntry, _: RequestId = None) -> SetupView:
+    """Save the board and the camera's height. It needs no picture. A field that had been found is found again."""
+    camera = table.camera
+    table.call(lambda: camera.keep_board(entry))
+    if camera.fix and camera.source_name != SAMPLE:
+        try:
+            table.calibrate(Calibrate.model_validate({"corners_px": camera.mount.corners_px}))
+        except SkyjudgeError as error:
+            raise SkyjudgeError(f"The board is saved, but is not in use until the lines are found. {error}") from None
+    return camera.setup_view(table.book.profiles)
 
 
 @router.put("/setup/calibration")

@@ -3,17 +3,20 @@
 import { feed } from "../live/feed.js";
 import { button, note } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
-import { getBlob, post, put, Refusal } from "../parts/http.js";
+import { get, getBlob, post, put, Refusal } from "../parts/http.js";
 import { millimetres } from "../parts/words.js";
 import { centreOf } from "../picture/bases.js";
 import { closeUp, fieldRegion } from "../picture/framing.js";
 import { Pen } from "../picture/pen.js";
+import { distance } from "../picture/points.js";
 import { Stage } from "../picture/stage.js";
 import { StoredPlay } from "../replay/stored-play.js";
 import { goLive, openView } from "../session.js";
 import { Editor } from "./editor.js";
 
 const CLOSE_UP_MM = 35;
+const UNMOVED_MM = 2;
+const FLICKERING_MEN = 1;
 const STEP_MM = 0.2;
 const NUDGES = [
   ["Move left", "back", "ArrowLeft", [-1, 0]],
@@ -23,18 +26,25 @@ const NUDGES = [
 ];
 const SIZES = { length_mm: "Length", width_mm: "Width", nose_mm: "Rounded nose" };
 
-/** `men` are the outlines to start from, and `back()` leaves the editor. */
+/** `men` are the outlines to start from, unless this frame has saved ones. `back()` leaves the editor. */
 export async function openOutlines(stored, frame, men, back) {
-  const bitmap = await createImageBitmap(await getBlob(`${stored.path}/frames/${frame}`));
-  openView(new OutlinesView(stored, frame, bitmap, men, back));
+  const path = `${stored.path}/frames/${frame}`;
+  const [jpeg, saved] = await Promise.all([getBlob(path), get(`${path}/labels`)]);
+  const outlines = saved.players.length > 0 ? saved.players : men;
+  openView(new OutlinesView(stored, frame, await createImageBitmap(jpeg), outlines, back));
 }
 
-/** The live picture's outlines fit the newest recorded frame only while nothing moves. */
+let lastLive = null;
+
+/** The live picture's outlines fit the newest recorded frame only while nothing moves. Until it does, one frame serves. */
 export async function openLiveOutlines() {
   const { running, hands, players } = feed.picture;
   if (running || hands) throw new Refusal("Switch the board off and take all hands away first.");
-  const detail = await post("/api/replays");
-  await openOutlines(await StoredPlay.load(detail.id, detail), detail.times_s.length - 1, players, goLive);
+  const stood = (man) => lastLive.players.some((then) => distance(centreOf(man), centreOf(then)) < UNMOVED_MM);
+  if (!lastLive || players.filter((man) => !stood(man)).length > FLICKERING_MEN || players.length === 0)
+    lastLive = { players, detail: await post("/api/replays") };
+  const { detail } = lastLive;
+  await openOutlines(await StoredPlay.load(detail.id, detail), detail.times_s.length - 1, lastLive.players, goLive);
 }
 
 class OutlinesView {

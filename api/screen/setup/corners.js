@@ -11,6 +11,8 @@ const FIRST_GUESS = [
 
 /** Four handles for the places where the goal lines meet the sidelines. */
 export class Corners {
+  wereMoved = false;
+
   constructor(stage, picture) {
     const guess = FIRST_GUESS.map((shares) => shares.map((share, axis) => share * picture.size[axis]));
     this.stage = stage;
@@ -47,6 +49,7 @@ export class Corners {
 
   #move(index, pixel) {
     this.pixels[index] = pixel;
+    this.wereMoved = true;
     this.stage.redraw();
   }
 }

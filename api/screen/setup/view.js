@@ -12,19 +12,38 @@ import { INKS, Pen } from "../picture/pen.js";
 import { Stage } from "../picture/stage.js";
 import { goLive, link, openView } from "../session.js";
 import { Corners } from "./corners.js";
-import { openPairing } from "./pairing.js";
+import { phoneCard } from "./phone.js";
 
 const ADVICE_EVERY_MS = 3000;
 const BY_ADDRESS = "address";
+const PHONE = "phone";
+const WORST_FIT_MM = 2;
 
 export async function openSetup() {
-  const [setup, cameras] = await Promise.all([get("/api/setup"), get("/api/setup/cameras")]);
-  openView(new SetupView(setup, cameras));
+  const [setup, cameras, phoneLinks] = await Promise.all(["", "/cameras", "/phone"].map((end) => get(`/api/setup${end}`)));
+  openView(new SetupView(setup, cameras, phoneLinks));
 }
 
-/** An assumed size must not be offered as the user's own measures, which are taken to be exact. */
-function measuredBoard({ calibration: { board } }) {
-  return board?.scale_error === 0 ? board : null;
+/** The board's form as it was saved. An assumed size is not offered as the user's own measures. */
+function savedBoard({ preset, presets, board, camera_height_mm: heightMm }) {
+  const measured = preset === null ? board : null;
+  const typed = (mm) => (mm ? `${Number(mm.toFixed(1))} mm` : "");
+  return {
+    preset: measured ? "" : (preset ?? presets[0].value),
+    length: typed(measured?.length_mm),
+    width: typed(measured?.width_mm),
+    camera_height: typed(heightMm),
+  };
+}
+
+function linesFound({ state, method, error_mm: errorMm }) {
+  if (state === "none") return note("doubt", "No lines have been found yet.");
+  if (state !== "steady") return note("doubt", "The camera or the board has moved.");
+  const error = `Places may be out by ${millimetres(errorMm)}.`;
+  if (method === "corners")
+    return note("bad", h("b", "These corners match no printed lines. "), error, " Drag them nearer, or find the lines.");
+  if (errorMm > WORST_FIT_MM) return note("doubt", h("b", "The lines fit badly. "), error, " See that the cover lies flat.");
+  return note("good", h("b", `Lines found, to ${millimetres(errorMm)}.`), " Check that they lie on the printed ones.");
 }
 
 class SetupView {
@@ -34,15 +53,18 @@ class SetupView {
   #report = h("section.report", { "aria-label": "Picture and accuracy" });
   #corners = null;
   #busy = false;
-  #byAddress = false;
+  /** What the two forms hold. Each starts from what is saved, and whatever differs is saved by Done too. */
+  #camera;
+  #board;
   #timer = setInterval(
     reporting(() => link.mayAct && this.#refresh()),
     ADVICE_EVERY_MS,
   );
   element = h(".workbench", h(".theatre", this.stage.element, this.#report), this.#panel);
 
-  constructor(setup, cameras) {
-    Object.assign(this, { setup, cameras, byMeasures: setup.preset === null && Boolean(measuredBoard(setup)) });
+  constructor(setup, cameras, phoneLinks) {
+    Object.assign(this, { setup, cameras, phoneLinks });
+    [this.#camera, this.#board] = [{ source: setup.source, address: "" }, savedBoard(setup)];
     this.stage.element.append(this.#curtain);
     this.stage.paint = (context) => this.#paint(new Pen(context, this.stage, null));
     this.stage.onGrab = (pixel) => this.#corners?.grab(pixel);
@@ -59,7 +81,7 @@ class SetupView {
   }
 
   render() {
-    const done = button("Done", goLive, { look: "primary", icon: "good", key: "Escape" });
+    const done = button("Done", () => this.#finish(), { look: "primary", icon: "good", key: "Escape" });
     show(this.#report, this.#advice());
     show(this.#curtain, curtain(link.table, false));
     show(this.#panel, h(".row", h("h2.grow", "Set-up"), done), this.#cameraForm(), this.#boardForm(), this.#extras());
@@ -68,78 +90,70 @@ class SetupView {
 
   #cameraForm() {
     const { camera } = link.table;
+    const { source } = this.setup;
     const options = [...this.cameras.map(({ value, title }) => [value, title]), [BY_ADDRESS, "A network camera"]];
-    const onchange = ({ target }) => this.#change(() => (this.#byAddress = target.value === BY_ADDRESS));
-    const onsubmit = this.#submitting(({ source, address }) => put("/api/setup/source", { source: address ?? source }));
+    if (!options.some(([value]) => value === source)) options.unshift([source, capital(camera.label)]);
+    const byAddress = this.#camera.source === BY_ADDRESS;
+    const onsubmit = this.#submitting(() => this.#saveCamera());
     const use = h("button", { type: "submit", disabled: this.#busy }, "Use this camera");
     const arriving = camera.size && `${camera.size.join(" × ")}, ${Math.round(camera.fps)} frames a second`;
+    const placeholder = source === BY_ADDRESS ? `As saved: ${camera.label}` : "rtsp://… or http://…";
     return h(
       "form.card.stack",
-      { onsubmit },
+      { onsubmit, oninput: ({ target }) => this.#change(() => (this.#camera[target.name] = target.value)) },
       h("h3", "1 · Camera"),
-      camera.state === "live" && note("good", h("b", capital(camera.label)), h("br"), arriving),
-      h(".row.inline", selectField("Camera", "source", options, undefined, { onchange }), !this.#byAddress && use),
-      this.#byAddress && [
-        field("Address", "address", { required: true, placeholder: "rtsp://… or http://…", autocapitalize: "off" }),
+      h("div", camera.state === "live" && note("good", h("b", capital(camera.label)), h("br"), arriving)),
+      h(".row.inline", selectField("Camera", "source", options, this.#camera.source), !byAddress && use),
+      byAddress && [
+        field("Address", "address", { required: source !== BY_ADDRESS, placeholder, autocapitalize: "off" }),
         use,
       ],
+      source === PHONE && this.#camera.source === PHONE && phoneCard(this.phoneLinks, camera.state === "live"),
     );
   }
 
   #boardForm() {
-    const { presets, preset } = this.setup;
-    const options = [...presets.map(({ value, title }) => [value, title]), ["", "My own measures (most exact)"]];
-    const onchange = ({ target }) => this.#change(() => (this.byMeasures = target.value === ""));
-    const measure = (label, name, mm) =>
-      field(label, name, {
-        required: true,
-        placeholder: "29 1/2 in or 750 mm",
-        value: mm && `${Number(mm.toFixed(1))} mm`,
-      });
-    const blind = link.table.camera.state !== "live" || this.#busy;
+    const board = this.#board;
+    const options = [
+      ...this.setup.presets.map(({ value, title }) => [value, title]),
+      ["", "My own measures (most exact)"],
+    ];
+    const measure = (label, name) =>
+      field(label, name, { required: true, placeholder: "29 1/2 in or 750 mm", value: board[name] });
+    const blind = link.table.camera.state !== "live";
     const toggleCorners = () =>
       this.#change(() => (this.#corners = this.#corners ? null : new Corners(this.stage, feed.picture)));
+    const verb = blind ? "Save the board" : this.#corners ? "Use these corners" : "Find the lines";
+    const onsubmit = this.#submitting(async () => {
+      await this.#saveBoard();
+      if (!blind) await this.#calibrate();
+    });
     return h(
       "form.card.stack",
-      { onsubmit: this.#submitting((values) => this.#calibrate(values)) },
+      { onsubmit, oninput: ({ target }) => this.#change(() => (this.#board[target.name] = target.value)) },
       h("h3", "2 · Board and lines"),
-      selectField("Board", "preset", options, this.byMeasures ? "" : preset, { onchange }),
+      selectField("Board", "preset", options, board.preset),
       h(
         ".columns",
-        { hidden: !this.byMeasures },
-        this.byMeasures && [
-          measure("Goal line to goal line", "length", measuredBoard(this.setup)?.length_mm),
-          measure("Between the sidelines", "width", measuredBoard(this.setup)?.width_mm),
-        ],
+        { hidden: board.preset !== "" },
+        board.preset === "" && [measure("Goal line to goal line", "length"), measure("Between the sidelines", "width")],
       ),
       field("Lens to board, if you have measured it", "camera_height", {
         placeholder: "48 in or 1200 mm",
-        value: this.setup.camera_height_mm ? `${Math.round(this.setup.camera_height_mm)} mm` : "",
+        value: board.camera_height,
       }),
       h(
         ".row",
-        h(
-          "button.grow",
-          { type: "submit", disabled: blind },
-          this.#busy ? "Working…" : this.#corners ? "Use these corners" : "Find the lines",
-        ),
-        button("Drag corners", toggleCorners, { pressed: Boolean(this.#corners), disabled: blind || !feed.picture }),
+        h("button.grow", { type: "submit", disabled: this.#busy }, this.#busy ? "Working…" : verb),
+        button("Drag corners", toggleCorners, {
+          pressed: Boolean(this.#corners),
+          disabled: blind || this.#busy || !feed.picture,
+        }),
       ),
       this.#corners
         ? note("info", "Put each cross where a goal line meets the inside of a sideline. Zoom in to be exact.")
-        : this.#linesFound(),
+        : linesFound(link.table.calibration),
     );
-  }
-
-  #linesFound() {
-    const { state, error_mm: errorMm } = link.table.calibration;
-    if (state === "steady")
-      return note(
-        "good",
-        h("b", `Lines found, to ${millimetres(errorMm)}.`),
-        " Check that they lie on the printed ones.",
-      );
-    return note("doubt", state === "none" ? "No lines have been found yet." : "The camera or the board has moved.");
   }
 
   #advice() {
@@ -154,34 +168,62 @@ class SetupView {
     const seeing = link.table.calibration.state === "steady" && link.table.camera.state === "live";
     return h(
       ".offers",
-      button("Pair a tablet", openPairing, { icon: "link" }),
+      h("a.button", { href: "/settings#devices" }, "Pair a tablet"),
       seeing && button("Correct outlines", openLiveOutlines, { icon: "edit" }),
     );
   }
 
-  async #calibrate(values) {
-    const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value.trim()));
-    const setup = await put("/api/setup/calibration", {
-      ...given,
-      camera_height: values.camera_height, // A blank one clears it.
-      corners_px: this.#corners?.pixels,
-    });
-    this.#corners = null;
-    return setup;
+  /** A blank address leaves the saved one, which is never sent to a screen: it may hold a password. */
+  async #saveCamera() {
+    const { source, address } = this.#camera;
+    const chosen = source === BY_ADDRESS ? address.trim() : source;
+    if (!chosen || chosen === this.setup.source || chosen === this.savedAddress) return;
+    this.setup = await put("/api/setup/source", { source: chosen });
+    [this.savedAddress, this.#corners] = [source === BY_ADDRESS ? chosen : null, null];
+    this.phoneLinks = await get("/api/setup/phone");
   }
 
-  /** A form's handler. `send` gets its fields and answers with the new set-up. */
-  #submitting(send) {
-    return reporting(async (event) => {
-      event.preventDefault();
-      const values = Object.fromEntries(new FormData(event.target));
-      this.#change(() => (this.#busy = true));
-      try {
-        this.setup = await send(values);
-      } finally {
-        this.#change(() => (this.#busy = false));
-      }
+  /** It needs no picture, so measures are kept whether or not the lines are then found. */
+  async #saveBoard() {
+    const { preset, length, width, camera_height: height } = this.#board;
+    const entered = JSON.stringify(this.#board);
+    if ([JSON.stringify(savedBoard(this.setup)), this.savedEntry].includes(entered)) return;
+    const size = preset ? { preset } : { length, width };
+    this.setup = await put("/api/setup/board", { ...size, camera_height: height });
+    this.savedEntry = entered;
+  }
+
+  async #calibrate() {
+    this.setup = await put("/api/setup/calibration", { corners_px: this.#corners?.pixels });
+    this.#corners = null;
+  }
+
+  /** It stays open where there is something to see first: a refusal, a phone's code, or corners that fit no lines. */
+  async #finish() {
+    const [wasPhone, wereDragged] = [this.setup.source === PHONE, this.#corners?.wereMoved];
+    await this.#working(async () => {
+      await this.#saveBoard();
+      if (wereDragged) await this.#calibrate();
+      await this.#saveCamera();
     });
+    const isUnmatched = wereDragged && this.setup.calibration.method === "corners";
+    if (!isUnmatched && (wasPhone || this.setup.source !== PHONE)) goLive();
+  }
+
+  #submitting(save) {
+    return reporting((event) => {
+      event.preventDefault();
+      return this.#working(save);
+    });
+  }
+
+  async #working(work) {
+    this.#change(() => (this.#busy = true));
+    try {
+      await work();
+    } finally {
+      this.#change(() => (this.#busy = false));
+    }
   }
 
   async #refresh() {

@@ -24,13 +24,16 @@ class ChooseSource(Entry):
     source: Annotated[str, Field(min_length=1, max_length=500, examples=["camera:0", "sample"])]
 
 
-class Calibrate(Entry):
+class BoardEntry(Entry):
     """The board is a preset or two measures. With neither it stays as it was."""
 
     preset: Name | None = None
     length: Length | None = Field(default=None, description="Goal line to goal line.")
     width: Length | None = Field(default=None, description="Between the sidelines.")
     camera_height: Length | None = None
+
+
+class Calibrate(BoardEntry):
     corners_px: tuple[Pixel, Pixel, Pixel, Pixel] | None = Field(
         default=None, description="Where the goal lines meet the sidelines. Left out, the lines are looked for."
     )
@@ -50,7 +53,10 @@ class FieldSetup:
             return SetUp(self.board, self.camera_height_mm, self.corners_px, self.lens).calibrate(picture)
 
     def changed_by(self, entry: Calibrate) -> Self:
-        mount = replace(self, corners_px=entry.corners_px)
+        return replace(self.with_board(entry), corners_px=entry.corners_px)
+
+    def with_board(self, entry: BoardEntry) -> Self:
+        mount = self
         if entry.camera_height is not None:
             mount = replace(mount, camera_height_mm=_height_mm(entry.camera_height))
         if entry.length is not None or entry.width is not None:
@@ -72,7 +78,7 @@ def _height_mm(text: str) -> float | None:
     return height_mm
 
 
-def _measured_board(entry: Calibrate) -> Board:
+def _measured_board(entry: BoardEntry) -> Board:
     if entry.preset is not None:
         raise BadField("preset", "Give a preset or two measures, not both.")
     if entry.length is None or entry.width is None:

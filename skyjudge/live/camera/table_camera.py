@@ -14,7 +14,7 @@ from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
 from calibration.presets import PRESETS
 from calibration.result import Calibration
-from skyjudge.live.camera.setup import FieldSetup, SavedSetup
+from skyjudge.live.camera.setup import BoardEntry, FieldSetup, SavedSetup
 from skyjudge.live.camera.sources import NO_CAMERA, SAMPLE, Source
 from skyjudge.live.camera.tracking_thread import Fix, Sight, TrackingThread
 from skyjudge.live.camera.views import Advice, CalibrationView, CameraView, Choice, Fault, SetupView
@@ -50,6 +50,13 @@ class TableCamera:
     @property
     def label(self) -> str:
         return self.watcher.source.label if self.watcher else "no camera"
+
+    @property
+    def source_name(self) -> str:
+        """As the list of cameras has it."""
+        if self.watcher is None:
+            return NO_CAMERA
+        return self.watcher.source.name if isinstance(self.watcher.source, LiveSource) else SAMPLE
 
     @property
     def fix(self) -> Fix | None:
@@ -94,7 +101,15 @@ class TableCamera:
         self._store.save_table(self._table, saved.model_dump(mode="json"))
         self.saved = saved
 
-    def adopt(self, mount: FieldSetup, fix: Fix) -> None:
+    def keep_board(self, entry: BoardEntry) -> None:
+        """It holds from the next search for the field. The sample game keeps a board of its own."""
+        self.save(mount=self.saved.mount.with_board(entry))
+        if self.source_name != SAMPLE:
+            self.mount = self.mount.with_board(entry)
+            if self.fix is None:
+                self.adopt(self.mount, None)
+
+    def adopt(self, mount: FieldSetup, fix: Fix | None) -> None:
         self.mount = mount
         if self.watcher:
             self.watcher.adopt(mount, fix)
@@ -142,7 +157,11 @@ class TableCamera:
         state = "steady" if sight is None or sight.drift == "refitted" else sight.drift
         calibration = fix.calibration
         return CalibrationView(
-            state=state, revision=fix.revision, board=calibration.board, error_mm=calibration.error_mm
+            state=state,
+            revision=fix.revision,
+            board=calibration.board,
+            error_mm=calibration.error_mm,
+            method=calibration.method,
         )
 
     def faults(self) -> list[Fault]:
@@ -172,8 +191,10 @@ class TableCamera:
             table=self._table,
             camera=camera,
             calibration=self.calibration_view(),
-            preset=self.mount.preset,
-            camera_height_mm=self.mount.camera_height_mm,
+            source=self.source_name,
+            preset=self.saved.mount.preset,
+            board=self.saved.mount.board,
+            camera_height_mm=self.saved.mount.camera_height_mm,
             presets=[Choice(value=name, title=preset.title) for name, preset in PRESETS.items()],
             rules=[Choice(value=name, title=profile.name) for name, profile in profiles.items()],
             advice=[Advice(topic=one.topic, good=one.good, text=one.text) for one in advice],
@@ -183,4 +204,5 @@ class TableCamera:
 
 def camera_choices() -> list[Choice]:
     cameras = [Choice(value=camera.source, title=camera.name) for camera in list_cameras()]
-    return [*cameras, Choice(value=SAMPLE, title="The sample game"), Choice(value=NO_CAMERA, title="No camera")]
+    phone = Choice(value=PHONE, title="A phone")
+    return [*cameras, phone, Choice(value=SAMPLE, title="The sample game"), Choice(value=NO_CAMERA, title="No camera")]

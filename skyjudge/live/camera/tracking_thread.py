@@ -106,7 +106,7 @@ class TrackingThread:
             worker.join(_CLOSING_S)
             closer.join(_CLOSING_S)
 
-    def adopt(self, mount: FieldSetup, fix: Fix) -> None:
+    def adopt(self, mount: FieldSetup, fix: Fix | None) -> None:
         self._mount = mount
         self.fix = self._adopted = fix
 

@@ -25,6 +25,7 @@ class CalibrationView(BaseModel):
     revision: int | None = None
     board: Board | None = None
     error_mm: float | None = None
+    method: str | None = Field(default=None, description="`lines`, or `corners` where they match no printed lines.")
 
 
 class Fault(BaseModel):
@@ -48,7 +49,9 @@ class SetupView(BaseModel):
     table: str
     camera: CameraView
     calibration: CalibrationView
+    source: str = Field(description="A camera's value in the list, `address` for a network camera, or `file`.")
     preset: str | None
+    board: Board | None = Field(description="As it was saved, whether or not the field has been found.")
     camera_height_mm: float | None
     presets: list[Choice]
     rules: list[Choice]
