@@ -174,30 +174,27 @@ def main() -> None:
     parser.add_argument("--cases", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--plays", type=int, default=30)
+    parser.add_argument("--skip", type=int, default=0, help="so many of the first plays, to go on with a stopped run")
     parser.add_argument("--ways", nargs="*", choices=WAYS, default=["hand_held", "late", "half"])
     given = parser.parse_args()
-    folders = [given.cases / f"{given.seed}-{number:02}" for number in range(given.plays)]
-    for number, folder in enumerate(folders):
+    grades = {name: Counter[str]() for name in given.ways}
+    for number in range(given.skip, given.plays):
+        folder = given.cases / f"{given.seed}-{number:02}"
         if not folder.exists():
             film_case(staged_play(given.seed, number), folder)
-    for name in given.ways:
-        grades = Counter[str]()
-        for number, folder in enumerate(folders):
-            truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+        truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+        for name in given.ways:
             way = WAYS[name](truth, np.random.default_rng([given.seed, number, 1]))
             with tempfile.TemporaryDirectory() as scratch:
                 try:
-                    reading = judged(refilm(folder / "clip.mp4", way, Path(scratch, "clip.mp4")), truth, way)
-                    mark, why = grade(reading, truth, way)
+                    video = refilm(folder / "clip.mp4", way, Path(scratch, "clip.mp4"))
+                    mark, why = grade(judged(video, truth, way), truth, way)
                 except SkyjudgeError as error:
                     mark, why = "refused", str(error)
-            grades[mark] += 1
-            if why:
-                print(f"  {name} {folder.name} {truth['kind']} ({truth['look']}): {mark}: {why}", flush=True)
-        print(
-            f"{name}: " + ", ".join(f"{grades[mark]} {mark}" for mark in ("right", "too close", "refused", "wrong")),
-            flush=True,
-        )
+            grades[name][mark] += 1
+            print(f"{name:<9} {folder.name} {truth['kind']:<13} {mark:<9} {why}", flush=True)
+    for name, counts in grades.items():
+        print(f"{name}: " + ", ".join(f"{counts[mark]} {mark}" for mark in ("right", "too close", "refused", "wrong")))
 
 
 if __name__ == "__main__":
