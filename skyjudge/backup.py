@@ -95,9 +95,9 @@ def swap_in(folder: Path, unpacked: Path) -> Path:
     """Devices stay paired. Returns where the earlier contents of `folder` are now."""
     folder = folder.resolve()
     with suppress(FileNotFoundError):
-        shutil.copy2(folder / PAIRING_NAME, unpacked)
+        shutil.copy(folder / PAIRING_NAME, unpacked)
     with suppress(FileNotFoundError):
-        shutil.copytree(folder / PRIVATE_NAME, unpacked / PRIVATE_NAME, dirs_exist_ok=True)
+        shutil.copytree(folder / PRIVATE_NAME, unpacked / PRIVATE_NAME, copy_function=shutil.copy, dirs_exist_ok=True)
     aside = set_aside(folder)
     try:
         move_over(aside / unpacked.name, folder)
