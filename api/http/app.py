@@ -3,11 +3,12 @@
 from importlib import metadata
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from api.http.access import Access
 from api.http.controls import Controls
+from api.http.dependencies import refuse_writes_to_a_lost_folder
 from api.http.door import Door
 from api.http.errors import DOCUMENTED, explain_refusals
 from api.http.gate import Gate
@@ -48,6 +49,7 @@ def create_app(
         summary="One electric-football table, refereed from an overhead camera.",
         version=metadata.version("skyjudge"),
         responses=DOCUMENTED,
+        dependencies=[Depends(refuse_writes_to_a_lost_folder)],
         generate_unique_id_function=lambda route: route.name,
         # Both of these pages load their scripts from the internet.
         docs_url=None,

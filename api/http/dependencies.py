@@ -6,7 +6,7 @@ from fastapi import Depends, Header, HTTPException, Path, Query
 from starlette.requests import HTTPConnection
 
 from api.http.access import Access, Role
-from api.http.gate import ONLY_THE_REFEREE
+from api.http.gate import ONLY_THE_REFEREE, READING
 from api.http.writes import REQUEST_ID
 from skyjudge.live.entries import Seen
 from skyjudge.live.table import Table
@@ -20,6 +20,13 @@ async def _table(connection: HTTPConnection) -> Table:
 
 async def _access(connection: HTTPConnection) -> Access:
     return connection.app.state.access
+
+
+async def refuse_writes_to_a_lost_folder(connection: HTTPConnection) -> None:
+    """For every route. Some would make the folder anew, and what they saved would be parted from the rest."""
+    is_write = connection.scope.get("method", "GET") not in READING and connection.scope["path"] != "/api/quit"
+    if is_write and (problem := connection.app.state.table.archive.store.problem()):
+        raise HTTPException(409, problem)
 
 
 async def _referee(connection: HTTPConnection) -> None:

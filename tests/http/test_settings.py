@@ -93,9 +93,11 @@ def test_a_data_folder_that_goes_while_serving_is_named(tmp_path):
             server.http.post("/api/actions", json={"type": "start_at", "los_yd": 20}),
             server.http.put("/api/settings", json={"table": "Other"}),
             server.http.put("/api/restore", content=b"backup"),
+            server.http.post("/api/tournaments", json={"name": "Saturday"}),
         ):
             assert "data folder has been moved" in refused.json()["message"]
-        assert server.table()["game"]["seq"] == 0
+        assert "data folder has been moved" in server.table()["faults"][-1]["text"]
+        assert server.post("/api/quit") and not (tmp_path / "games").exists()
 
 
 def test_json_without_its_content_type_is_told_so(server):

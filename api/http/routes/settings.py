@@ -26,11 +26,9 @@ ControlsDep = Annotated[Controls, Depends(_controls)]
 
 
 def _between_plays(table: TableDep, controls: ControlsDep) -> None:
-    if problem := table.archive.store.problem():
-        raise SkyjudgeError(problem)
     play = table.view().play
-    if play and play.phase in ("running", "measuring", "stopped"):
-        raise SkyjudgeError("A play is in progress. Finish or void it first.")
+    if play and play.phase in ("running", "measuring"):
+        raise SkyjudgeError("The board is running. Try again once it has stopped.")
     if controls.order:
         raise SkyjudgeError("The table is closing for an earlier change. Try again in a moment.")
 
