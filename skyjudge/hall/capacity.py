@@ -1,15 +1,9 @@
 """How many cameras this machine can carry, from the work that tracking a sample play takes here."""
 
-import time
-from functools import cache
-
 import psutil
 from pydantic import BaseModel
 
-from calibration.find import calibrate
-from skyjudge.analysis.tracking import Tracking
-from skyjudge.demo.clips import SAMPLE_FOLDER
-from vision.video.file import VideoFile
+from skyjudge.demo.timing import time_the_sample
 
 _CAMERA_FPS = 30
 _LIVE_OVERHEAD = 1.5
@@ -25,7 +19,7 @@ class Capacity(BaseModel):
 
 def capacity() -> Capacity:
     cores = psutil.cpu_count(logical=False) or 1
-    cores_for_one = _cpu_s_a_frame() * _CAMERA_FPS * _LIVE_OVERHEAD
+    cores_for_one = time_the_sample().cpu_s_a_frame * _CAMERA_FPS * _LIVE_OVERHEAD
     by_memory = (psutil.virtual_memory().total - _BYTES_FOR_THE_SYSTEM) / _BYTES_FOR_A_TABLE
     cameras = max(0, int(min(_USABLE_SHARE * cores / cores_for_one, by_memory)))
     return Capacity(
@@ -33,14 +27,3 @@ def capacity() -> Capacity:
         text=f"This computer can carry about {cameras} camera{'s' * (cameras != 1)} at 720p and 30 frames a second: "
         f"one takes {cores_for_one:.1f} of its {cores} cores while the board runs. At 60 frames a second, halve that.",
     )
-
-
-@cache
-def _cpu_s_a_frame() -> float:
-    video = VideoFile(SAMPLE_FOLDER / "run" / "clip.mp4")
-    first = video.frame(0)
-    tracking = Tracking(calibrate(first.picture))
-    tracking.update(first)
-    started_s = time.process_time()
-    tracked = [tracking.update(frame) for frame in video.frames(1)]
-    return (time.process_time() - started_s) / len(tracked)

@@ -38,6 +38,7 @@ class _Taken(BaseModel):
     ticket: str
     home: Coach
     """Which of the game's coaches is the ticket's home coach."""
+    started_as: tuple[str, str]
 
 
 class Membership(Kept):
@@ -66,6 +67,7 @@ class Member:
         self._table, self._port, self._network = table, port, network
         self._path, self._damage = Membership.path(data_folder), list[str]()
         self._kept = read_kept(self._path, Membership, self._damage) or Membership()
+        self._forget_replaced_games()
         self._answer: Answer | None = None
         self._problem: str | None = None
         self._looked_s = time.monotonic()
@@ -109,6 +111,14 @@ class Member:
         with self._lock:
             self._keep(address=None, hall=None)
             self._answer = self._problem = None
+
+    def _forget_replaced_games(self) -> None:
+        """After a backup is restored, the numbers of later games are given out again."""
+        store = self._table.archive.store
+        stored = {number: _started_as(store.game(number)) for number in store.games() if number in self._kept.games}
+        games = {number: one for number, one in self._kept.games.items() if stored.get(number) == one.started_as}
+        if games != self._kept.games:
+            self._keep(games=games)
 
     def _keep_calling(self) -> None:
         while not self._closing.wait(CALL_EVERY_S):
@@ -169,7 +179,7 @@ class Member:
             self._table.start_game(NewGame(setup=offer.setup), f"{offer.ticket}-{game_id}", Seen(game_id, game.seq))
             (game_id, game), is_new = self._table.book.current, True
         if is_new and (home := _side_of_home(game, offer)):
-            self._keep(games={**taken, game_id: _Taken(ticket=offer.ticket, home=home)})
+            self._keep(games={**taken, game_id: _Taken(ticket=offer.ticket, home=home, started_as=_started_as(game))})
 
     def _keep(self, **changes: object) -> None:
         changed = self._kept.model_copy(update=changes)
@@ -186,6 +196,10 @@ def organisers_address(typed: str) -> str:
     except ValueError:
         pass
     raise BadField("address", "Type the address from the organiser’s Tables page, such as 192.168.1.5:8620.")
+
+
+def _started_as(game: Game) -> tuple[str, str]:
+    return game.agreed.home, game.agreed.away
 
 
 def _is_confirmed(game: Game) -> bool:

@@ -97,6 +97,22 @@ def test_an_earlier_game_of_the_same_two_coaches_is_not_sent_again_when_it_is_re
         assert (table.table()["game_id"], results(organiser)) == (friendly, [])
 
 
+def test_after_a_restore_another_game_is_not_sent_under_the_old_ticket(tmp_path):
+    with running_server(tmp_path / "hall") as organiser:
+        with running_server(tmp_path / "table") as table:
+            table.live.archive.store.copy_database(tmp_path / "older.sqlite")
+            start(organiser, "A", "B")
+            pair(organiser, table)
+            eventually(lambda: state(organiser)["tables"][0]["summary"])
+        organiser.put("/api/hall/tables/1", {"is_open": False})
+        (tmp_path / "older.sqlite").replace(tmp_path / "table" / "games.sqlite")
+        with running_server(tmp_path / "table") as table:
+            table.post("/api/games", {"setup": {"home": "C", "away": "D"}})
+            table.act("forfeit", coach="away", reason="Only a friendly")
+            table.put("/api/membership", {"address": organiser.url})
+        assert not results(organiser)
+
+
 def test_a_phone_finishes_the_game_on_its_table_and_nothing_else(tmp_path):
     with running_server(tmp_path, lan=True) as organiser, tablet_of(organiser) as phone:
         organiser.post("/api/hall/tables")

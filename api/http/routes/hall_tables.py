@@ -122,7 +122,7 @@ def read_hall_links(day: DayDep, access: AccessDep) -> HallLinks:
 
 @router.get("/api/hall/capacity", dependencies=[Referee])
 def read_capacity() -> Capacity:
-    """How many cameras this machine can carry. The first answer takes some seconds."""
+    """How many cameras this machine can carry. It takes some seconds to measure."""
     return capacity()
 
 

@@ -1,7 +1,6 @@
-"""The review queue, the report, and adding a video."""
+"""A review's games and queue, and adding a video."""
 
 import asyncio
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path as FilePath
@@ -9,21 +8,19 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field, StringConstraints
-from starlette.background import BackgroundTask
 
 from adjudicator.game.terms import Model, Name
 from api.http.access import Role
-from api.http.dependencies import FrameIndex, Referee, RequestId
-from api.http.routes import base_test
+from api.http.dependencies import FrameIndex, RequestId
+from api.http.routes import base_test, report
 from api.http.routes.pages import SCREEN
 from api.http.routes.setup import Jpeg
 from api.http.uploads import announced_bytes, receive_file
 from calibration.board import Board
 from calibration.errors import SkyjudgeError
 from calibration.presets import parse_board
-from skyjudge.disk import UNFINISHED_PREFIX
 from skyjudge.live.entries import BadField
 from skyjudge.live.table import Table
 from skyjudge.review.folder import PAGE, ReviewFolder
@@ -31,9 +28,7 @@ from skyjudge.review.intake import Intake
 from skyjudge.review.library import Amendment, Entry, GameEntry, GameView, Library
 from skyjudge.review.queue import Case, Queue
 from skyjudge.review.records import Correction
-from skyjudge.review.report.sharing import is_shared, zip_report
 from skyjudge.review.scouting.base_test import BaseTests
-from skyjudge.store import NotFound
 from vision.video.pictures import encode_picture
 
 
@@ -93,27 +88,13 @@ def add_review(app: FastAPI, table: Table, folder: FilePath | None) -> None:
     app.state.intake = Intake(queue, data_folder, table.book.profile)
     app.state.library = Library(queue, app.state.intake)
     app.state.base_tests = BaseTests(table)
-    app.include_router(router)
-    app.include_router(base_test.router)
+    for routes in (router, report.router, base_test.router):
+        app.include_router(routes)
 
 
 @router.get("/review", include_in_schema=False)
 def review_page() -> FileResponse:
     return FileResponse(SCREEN / "review.html")
-
-
-@router.get("/report", include_in_schema=False)
-def report_root() -> RedirectResponse:
-    return RedirectResponse("/report/")
-
-
-@router.get("/report/{name:path}", include_in_schema=False)
-def report_file(request: Request, name: str) -> FileResponse:
-    folder: ReviewFolder = request.app.state.queue.folder
-    name += PAGE if not name or name.endswith("/") else ""
-    if not is_shared(name, {source.id for source in folder.manifest().sources}) or not (folder.path / name).is_file():
-        raise NotFound("The report has no such page.")
-    return FileResponse(folder.path / name)
 
 
 @router.get("/api/review")
@@ -141,19 +122,6 @@ def refresh_review(request: Request, library: LibraryDep, _: RequestId = None) -
     """Bring this table's games into the report, and go on with any video that was left half done."""
     request.app.state.intake.refresh()
     return read_queue(request, library)
-
-
-@router.get("/api/review/report.zip", response_class=FileResponse, dependencies=[Referee])
-def download_report(request: Request, clips: bool = True) -> FileResponse:
-    """The report as it opens from a disk."""
-    queue: Queue = request.app.state.queue
-    if not (queue.folder.path / PAGE).exists():
-        raise NotFound("There is no report yet.")
-    queue.folder.added_videos.mkdir(exist_ok=True)
-    # Beside the uploads, where whatever a kill leaves is cleared away.
-    scratch = tempfile.TemporaryDirectory(prefix=UNFINISHED_PREFIX, dir=queue.folder.added_videos)
-    zip_report(queue.folder, path := FilePath(scratch.name, "report.zip"), clips)
-    return FileResponse(path, filename=path.name, background=BackgroundTask(scratch.cleanup))
 
 
 @router.get(_GAME)
