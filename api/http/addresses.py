@@ -5,6 +5,7 @@ import socket
 from dataclasses import dataclass
 
 import psutil
+import segno
 
 _VIRTUAL = re.compile(r"vbox|virtual|vmware|vmnet|vethernet|docker|br-|veth|vpn|tun|tap|wg|tailscale|zerotier", re.I)
 _UNLIKELY = ("169.254.", "192.168.56.", "100.", "172.", "10.")
@@ -28,6 +29,11 @@ def lan_addresses() -> list[Address]:
         if adapter in states and states[adapter].isup
     ]
     return sorted(found, key=_likelihood, reverse=True)
+
+
+def qr_code(link: str) -> str:
+    """As a data URI."""
+    return segno.make(link).svg_data_uri(scale=8, light="white")
 
 
 def _likelihood(address: Address) -> int:

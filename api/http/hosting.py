@@ -21,6 +21,7 @@ from skyjudge.disk import UNFINISHED_PREFIX
 from skyjudge.formats.settings import Settings, read_settings
 from skyjudge.hall.watching import Hall
 from skyjudge.live.table import Table
+from skyjudge.memory import release_memory
 from skyjudge.store import PAIRING_NAME, Store
 
 
@@ -43,6 +44,7 @@ class Host:
         with keep.running(on_fail="pass"):  # Nobody touches the laptop while a tablet is the referee's screen.
             order = self._serve(opened)
             while isinstance(order, Reopen | Restore):
+                release_memory()  # It also closes the last table's videos, which would hold the folder on Windows.
                 self._earlier, self._notice = self.settings, None
                 if isinstance(order, Reopen):
                     self.settings = order.settings

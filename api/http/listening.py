@@ -1,6 +1,7 @@
 """A port, and a server that takes its connections in through a door."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import Sequence
 
@@ -35,6 +36,17 @@ class DoorServer(uvicorn.Server):
 
     def stop(self) -> None:
         self.should_exit = True
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        def is_worth_logging(_: logging.LogRecord) -> bool:
+            return not self.should_exit  # A request that is cut short by stopping is no error.
+
+        log = logging.getLogger("uvicorn.error")
+        log.addFilter(is_worth_logging)
+        try:
+            super().run(sockets)
+        finally:
+            log.removeFilter(is_worth_logging)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         config = self.config

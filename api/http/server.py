@@ -1,6 +1,5 @@
 """uvicorn, set up for a table."""
 
-import logging
 from pathlib import Path
 
 import uvicorn
@@ -40,7 +39,4 @@ def create_server(
         ws_per_message_deflate=False,  # it would compress each JPEG again for each viewer
         timeout_graceful_shutdown=_SHUTDOWN_WAIT_S,
     )
-    server = DoorServer(config, app.state.door)
-    # A request that is cut short by stopping is no error.
-    logging.getLogger("uvicorn.error").filters = [lambda _: not server.should_exit]
-    return server
+    return DoorServer(config, app.state.door)

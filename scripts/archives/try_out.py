@@ -165,6 +165,8 @@ def use_the_screen(copy: Copy) -> None:
 
     backup = server.http.get("/api/backup").content
     assert server.reopen("PUT", "/api/settings", json={"table": "Zoë's"})["settings"]["table"] == "Zoë's"
+    play_id = server.table()["last_play_id"]
+    server.http.get(f"/api/plays/{play_id}/frames/1").raise_for_status()  # Its video is now held open.
     notice = server.reopen("PUT", "/api/restore", content=backup)["notice"]
     assert notice.startswith("The backup is restored") and server.get("/api/events")[: len(log)] == log, notice
     server.post("/api/quit")

@@ -2,13 +2,12 @@
 
 from typing import Annotated, Literal
 
-import segno
 from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
 from api.http.access import Access, Role
-from api.http.addresses import Address, lan_addresses
+from api.http.addresses import Address, lan_addresses, qr_code
 from api.http.controls import Reopen
 from api.http.dependencies import AccessDep, Referee, RequestId
 from api.http.routes.settings import BetweenPlays, ControlsDep, SettingsView, get_settings
@@ -43,8 +42,8 @@ def read_pairing(access: AccessDep, ip: str | None = None) -> Pairing:
         lan=True,
         referee_url=referee,
         spectator_url=spectator,
-        referee_qr=_qr(referee),
-        spectator_qr=_qr(spectator),
+        referee_qr=qr_code(referee),
+        spectator_qr=qr_code(spectator),
         addresses=addresses,
         visitors=access.visitors.copy(),
     )
@@ -74,7 +73,3 @@ def paired(access: Access, token: str, page: str) -> RedirectResponse:
     response = RedirectResponse(page, status_code=303)
     response.set_cookie(access.cookie, token, max_age=_PAIRED_FOR_S, httponly=True, samesite="lax")
     return response
-
-
-def _qr(link: str) -> str:
-    return segno.make(link).svg_data_uri(scale=8, light="white")

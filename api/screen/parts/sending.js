@@ -14,7 +14,7 @@ export function sendFile(path, file, onProgress) {
     request.open("PUT", path);
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
-    request.onerror = () => reject(new Refusal("The video did not arrive, and nothing was kept of it. Try again."));
+    request.onerror = () => reject(new Refusal("The file did not arrive, and nothing was kept of it. Try again."));
     request.onload = () => {
       if (request.status === 200) resolve(request.response);
       else reject(new Refusal(request.response?.message ?? `Error ${request.status}.`, request.status));

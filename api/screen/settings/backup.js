@@ -3,7 +3,7 @@
 import { button, field } from "../parts/controls.js";
 import { openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { Refusal } from "../parts/http.js";
+import { sendFile } from "../parts/sending.js";
 import { reopened, section } from "./changing.js";
 
 /** @param {import("./changing.js").SettingsView} view */
@@ -32,20 +32,10 @@ function openRestore() {
   async function restore({ backup }) {
     [form.inert, progress.hidden] = [true, false];
     try {
-      await reopened(await send(backup));
+      await reopened(await sendFile("/api/restore", backup, (share) => progress.setAttribute("value", `${share}`)));
     } finally {
       [form.inert, progress.hidden] = [false, true];
     }
   }
   const form = openForm("Restore a backup", [fields, progress], "Restore", restore);
-}
-
-/** @param {File} backup */
-async function send(backup) {
-  const response = await fetch("/api/restore", { method: "PUT", body: backup }).catch(() => {
-    throw new Refusal("The backup did not arrive, and nothing was changed. Try again.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Refusal(answer.message, response.status);
-  return answer;
 }
