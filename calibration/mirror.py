@@ -11,6 +11,8 @@ from calibration.extent import WHOLE, Extent
 from calibration.result import Calibration
 from calibration.sampling import Picture, Plane, brightness, grid, sample
 
+MIRRORED_NOTE = "The picture is mirrored. Places are as it shows them; a man's left and right are as on the table."
+
 _SAMPLES_PER_YD = 5
 _REACH_YD = 4.6
 """Either side of a line, short of the next one."""
@@ -28,8 +30,8 @@ _Reading = dict[float, int]
 def noticing_mirror(picture_bgr: Picture, calibration: Calibration, extent: Extent = WHOLE) -> Calibration:
     if not calibration.board.mirrored and not _is_mirrored(picture_bgr, calibration, extent):
         return calibration
-    note = "The picture is mirrored. Places are as it shows them; a man's left and right are as on the table."
-    return replace(calibration, board=replace(calibration.board, mirrored=True), notes=(*calibration.notes, note))
+    board = replace(calibration.board, mirrored=True)
+    return replace(calibration, board=board, notes=(*calibration.notes, MIRRORED_NOTE))
 
 
 def _is_mirrored(picture_bgr: Picture, calibration: Calibration, extent: Extent) -> bool:

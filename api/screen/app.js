@@ -29,7 +29,7 @@ function render() {
   announce(link.table);
   if (location.hash === "#setup" && link.mayAct) {
     history.replaceState(null, "", "/");
-    reporting(openSetup)();
+    reporting(openSetup)({ onDone: () => location.assign("/first-run") });
   }
 }
 

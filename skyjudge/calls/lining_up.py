@@ -44,11 +44,13 @@ def line_up(snapshots: list[Snapshot], told: Told, board: Board) -> LinedUp:
     stills = [one for one in snapshots[: runs[0].start if runs else None] if one.players and not one.hands]
     if told.call in (Call.KICKOFF, Call.ONSIDE):
         return _on_a_line(snapshots, 50, Direction.RIGHT, Line.TOLD, board)
-    formation = read_formation(stills[-1], board) if stills else None
+    # A video that begins with the snap has no still frame, but its men have hardly moved.
+    standing = stills[-1] if stills else next(one for one in snapshots if one.players)
+    formation = read_formation(standing, board)
     if formation and told.direction in (None, _direction(formation.direction_sign)):
-        carrier = find_player(stills[-1], told.carrier) if told.call is not Call.PUNT else None
+        carrier = find_player(standing, told.carrier) if told.call is not Call.PUNT else None
         is_behind = carrier is not None and (carrier.x_mm - formation.los_mm) * formation.direction_sign < 0
-        if formation.sure or is_behind or told.direction:
+        if formation.sure or (stills and (is_behind or told.direction)):
             read = formation.los_mm / board.yard_mm, Line.READ
             los_yd, line = read if told.los_yd is None else (told.los_yd, Line.TOLD)
             return _on_a_line(snapshots, los_yd, _direction(formation.direction_sign), line, board)

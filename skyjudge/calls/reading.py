@@ -10,6 +10,7 @@ from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from calibration.errors import SkyjudgeError
 from calibration.extent import WHOLE
+from calibration.mirror import MIRRORED_NOTE
 from calibration.part import shifted
 from skyjudge.analysis.corrections import with_men_corrected
 from skyjudge.analysis.verdict import doubting_holes, judge_by_a_guess
@@ -51,15 +52,19 @@ def read_play(tracked: Tracked, told: Told, profile: Profile) -> Reading:
     if line is Line.UNKNOWN:
         if told.call is None and told.carrier is not None and told.quarterback == told.carrier:
             play = replace(play, call=Call.QB)
-        judgement = _judged_without_a_line(snapshots, play, told, profile)
+        judgement = _judged_without_a_line(snapshots, play, profile)
         not_judged.append("The formation and the gain: the video does not show the teams on the line of scrimmage.")
     else:
         play = _as_the_formation_suggests(snapshots, play, told, profile)
         judgement = judge(snapshots, play, profile) if line is Line.TOLD else judge_by_a_guess(snapshots, play, profile)
+    if judgement.set_frame is None and play.call is Call.RB and told.call is None and told.quarterback is None:
+        tried = _with_a_rough_line(snapshots, play) if line is Line.UNKNOWN else snapshots
+        judgement = replace(judgement, result=_unless_a_quarterback(judgement.result, tried, play, profile))
     if tracked.extent != WHOLE:
         judgement, unseen = within_view(judgement, tracked, play, profile, is_named=told.shift_yd is not None)
-        not_judged += [words for words in unseen if line is not Line.UNKNOWN or not words.startswith("The formation")]
-    notes = (*judgement.notes, *tracked.calibration_at(0).notes)
+        not_judged += unseen
+    of_the_camera = (note for note in tracked.calibration_at(0).notes if board.mirrored or note != MIRRORED_NOTE)
+    notes = (*judgement.notes, *of_the_camera)
     judgement = replace(doubting_holes(judgement, snapshots), notes=tuple(dict.fromkeys(notes)))
     return Reading(tracked, play, judgement, line, tuple(not_judged))
 
@@ -101,22 +106,26 @@ def _as_the_formation_suggests(snapshots: list[Snapshot], play: Play, told: Told
     )
 
 
-def _judged_without_a_line(snapshots: list[Snapshot], play: Play, told: Told, profile: Profile) -> Judgement:
-    """A running back's fate does not hang on the line. A QB's does, so it is tried with the line in doubt."""
-    doubt_mm = ROUGH_LINE_ERROR_YD * play.board.yard_mm
-    rough = [replace(one, calibration_error_mm=one.calibration_error_mm + doubt_mm) for one in snapshots]
-    judgement = judge(rough if play.call is Call.QB else snapshots, play, profile)
-    if play.call is Call.RB and told.call is None and told.quarterback is None:
-        as_quarterback = judge(rough, replace(play, call=Call.QB), profile).result
-        if as_quarterback.kind in _OF_A_QUARTERBACK:
-            judgement = replace(judgement, result=_either(judgement.result, as_quarterback))
-    judgement = without_formation(judgement)
+def _judged_without_a_line(snapshots: list[Snapshot], play: Play, profile: Profile) -> Judgement:
+    """A running back's fate does not hang on the line. A QB's does, so he is judged with the line in doubt."""
+    rough = _with_a_rough_line(snapshots, play) if play.call is Call.QB else snapshots
+    judgement = without_formation(judge(rough, play, profile))
     rulings = tuple(ruling for ruling in judgement.rulings if ruling.kind not in _NEED_THE_LINE)
     return replace(judgement, rulings=rulings, result=replace(judgement.result, gain_yd=None))
 
 
-def _either(as_a_back: Result, as_quarterback: Result) -> Result:
+def _with_a_rough_line(snapshots: list[Snapshot], play: Play) -> list[Snapshot]:
+    doubt_mm = ROUGH_LINE_ERROR_YD * play.board.yard_mm
+    return [replace(one, calibration_error_mm=one.calibration_error_mm + doubt_mm) for one in snapshots]
+
+
+def _unless_a_quarterback(as_a_back: Result, snapshots: list[Snapshot], play: Play, profile: Profile) -> Result:
+    """Only the formation at the set shows that the carrier is no QB."""
+    as_quarterback = judge(snapshots, replace(play, call=Call.QB), profile).result
+    if as_quarterback.kind not in _OF_A_QUARTERBACK:
+        return as_a_back
     theirs = as_quarterback.kind.replace("_", " ")
     reason = f"if he is the quarterback it may be a {theirs}, and the video does not show who is"
-    result = doubted(as_a_back, reason, premise="He is a running back")
+    unnamed = replace(as_a_back, text=as_a_back.text.replace("The quarterback", "The carrier"))
+    result = doubted(unnamed, reason, premise="He is a running back")
     return replace(result, endings=(*result.endings, ending_of(as_quarterback, "He is the quarterback")))

@@ -23,7 +23,8 @@ def test_from_a_file_to_the_deciding_frame_and_then_to_its_spot(browser, tmp_pat
     video = refilmed(tmp_path / "half.mp4", lambda picture: picture[:, : size[0]])
     with running_server(tmp_path / "data") as server, watched_page(browser, PHONE) as page:
         page.expected_errors.append("409")
-        page.goto(f"{server.url}/judge")
+        page.goto(server.url)
+        page.get_by_role("link", name="Judge a video").click()
         page.locator("input[type=file]").set_input_files({"name": "a.mp4", "mimeType": "video/mp4", "buffer": b"no"})
         expect(page.get_by_role("alert").first).to_contain_text("a.mp4 is not a video")
         with page.expect_file_chooser() as chooser:

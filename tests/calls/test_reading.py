@@ -13,7 +13,12 @@ from calibration.result import Calibration
 from skyjudge.calls.reading import read_play
 from skyjudge.calls.told import Told
 from skyjudge.calls.tracked import Tracked
-from tests.support.chalkboard import BOARD, LINEBACKER, QB, RB, SAFETY, Chalkboard
+from tests.support.chalkboard import BOARD, LINEBACKER, QB, RB, RIGHT_END, SAFETY, Chalkboard
+
+
+def driven(man):
+    """The linemen have met by the time that a late video starts."""
+    return replace(man, x_mm=man.x_mm + 15) if man.id <= RIGHT_END else man
 
 
 def reading(board, told, extent=WHOLE, late=False, shown_mm=(0, 1000)):
@@ -21,7 +26,11 @@ def reading(board, told, extent=WHOLE, late=False, shown_mm=(0, 1000)):
     lens = Lens.centred((shown_mm[1] - shown_mm[0], 600))
     middle = (sum(shown_mm) / 2, 250)
     calibration = Calibration(Camera.aimed((*middle, 1000), middle, 1000, lens), BOARD)
-    snapshots = [one for one in board.snapshots if not late or one.frame > 12]
+    snapshots = (
+        [replace(one, players=tuple(map(driven, one.players))) for one in board.snapshots[13:]]
+        if late
+        else board.snapshots
+    )
     return read_play(Tracked(snapshots, [(0, calibration)], extent), told, Profile())
 
 

@@ -19,9 +19,9 @@ const BY_ADDRESS = "address";
 const PHONE = "phone";
 const WORST_FIT_MM = 2;
 
-export async function openSetup() {
+export async function openSetup({ onDone = goLive } = {}) {
   const [setup, cameras, phoneLinks] = await Promise.all(["", "/cameras", "/phone"].map((end) => get(`/api/setup${end}`)));
-  openView(new SetupView(setup, cameras, phoneLinks));
+  openView(new SetupView(setup, cameras, phoneLinks, onDone));
 }
 
 /** The board's form as it was saved. An assumed size is not offered as the user's own measures. */
@@ -62,8 +62,8 @@ class SetupView {
   );
   element = h(".workbench", h(".theatre", this.stage.element, this.#report), this.#panel);
 
-  constructor(setup, cameras, phoneLinks) {
-    Object.assign(this, { setup, cameras, phoneLinks });
+  constructor(setup, cameras, phoneLinks, onDone) {
+    Object.assign(this, { setup, cameras, phoneLinks, onDone });
     [this.#camera, this.#board] = [{ source: setup.source, address: "" }, savedBoard(setup)];
     this.stage.element.append(this.#curtain);
     this.stage.paint = (context) => this.#paint(new Pen(context, this.stage, null));
@@ -207,7 +207,7 @@ class SetupView {
       await this.#saveCamera();
     });
     const isUnmatched = wereDragged && this.setup.calibration.method === "corners";
-    if (!isUnmatched && (wasPhone || this.setup.source !== PHONE)) goLive();
+    if (!isUnmatched && (wasPhone || this.setup.source !== PHONE)) this.onDone();
   }
 
   #submitting(save) {

@@ -40,7 +40,7 @@ class Exports:
         store, judged = self._archive.store, self._judged(play_id)
         game, calibration = store.game(store.game_of_play(play_id)), judged.calibration_at(0)
         tracked = Tracked(list(judged.snapshots), [(0, calibration)]) if calibration and judged.snapshots else None
-        record = _record_of(play_id, game, judged.video.path.stat().st_mtime)
+        record = record_of(play_id, game, judged.video.path.stat().st_mtime)
         folder, keep = judged.video.path.parent, partial(store.mark_disputed, play_id)
         return Disputed(judged, game.profile, record, f"play-{play_id}", folder, tracked, Told.of(judged.play), keep)
 
@@ -54,7 +54,7 @@ class Exports:
         return JudgedPlay(video, [], None, unjudged.play, unjudged.judged(Profile()))
 
 
-def _record_of(play_id: int, game: Game, time_s: float) -> Record:
+def record_of(play_id: int, game: Game, time_s: float) -> Record:
     setup = game.setup
     settled = next((one for one in game.plays() if one.play_id == play_id), None)
     is_open = game.state.pending is not None and game.state.pending.play_id == play_id
