@@ -155,10 +155,13 @@ def run(plays: list[dict], fps: int, folder: Path) -> None:
             play_id, began_s = referee(server, play, fps)
             time.sleep(max(0.0, began_s + play["frames"] / fps + _PAUSE_S / 2 - time.perf_counter()))
             memory_mb.append(process.memory_info().rss / 2**20)
-            for what, delays in delays_s.items():
-                delays += [one.heard_s.get((play_id, what), math.inf) - began_s - play[what] / fps for one in viewers]
-            print(f"{play['kind']:14} contact {delays_s['contact'][-1]:.2f} s, result {delays_s['stop'][-1]:.2f} s")
+            play.update(id=play_id, began_s=began_s)
         after, used_s = camera_of(server), cpu_s(process) - used_s
+    for play in plays:
+        for what, delays in delays_s.items():
+            sent_s = play["began_s"] + play[what] / fps
+            delays += [viewer.heard_s.get((play["id"], what), math.inf) - sent_s for viewer in viewers]
+        print(f"{play['kind']:14} contact {delays_s['contact'][-1]:.2f} s, result {delays_s['stop'][-1]:.2f} s")
     frames, load = after["captured"] - before["captured"], os.getloadavg()[0] if hasattr(os, "getloadavg") else math.nan
     print(f"\n{len(plays)} plays, {after['size']} at {fps} fps, {VIEWERS} viewers, load {load:.1f}")
     print(f"  frames: {frames} captured, {after['skipped'] - before['skipped']} passed over with the board off")

@@ -10,11 +10,13 @@ from adjudicator.play import Call, Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Kind, Ruling, Verdict
 from adjudicator.snapshot import Player, Snapshot
+from adjudicator.timeline import shift_mm, swing_deg
 from skyjudge.analysis.tracking import finish
 from skyjudge.inferring.snaps import read_snap
 from skyjudge.inferring.terms import Snap
 from skyjudge.live.play.joining import with_teams_of
 from skyjudge.live.publish.views import FormationVerdict, FormationView
+from vision.teams import assign_teams
 
 _STILL_S = 0.3
 _CHECK_EVERY_S = 0.5
@@ -24,6 +26,7 @@ _MAY_BE_MISSING = 2
 """A QB who was taken off, and a man whom the camera overlooks."""
 _MOST_FAULTS = 3
 """With more, and no row of linemen anywhere, the men are not lined up yet."""
+_UNMOVED_MM, _UNTURNED_DEG = 0.3, 2.0
 _LEAST_OFFER_YD = 0.25
 _OF_THE_LINE = (Kind.OFFSIDE, Kind.OVER_LINE, Kind.MEN_ON_LINE, Kind.LINE_MISMATCH)
 
@@ -40,6 +43,8 @@ class FormationWatch:
         self.recent: deque[Snapshot] = deque()
         self._lined_up: dict[int, Player] = {}
         self._was_complete = False
+        self._fit: tuple[Snapshot, Snapshot] | None = None
+        """A frame as it was tracked, and as it was fitted."""
         self._at_set: Snapshot | None = None
         self._next_check_s = 0.0
         self._disturbed_s: float | None = None
@@ -115,9 +120,15 @@ class FormationWatch:
         )
 
     def standing(self, play: Play) -> Snapshot:
-        """The men as they stand now, averaged over the newest still frames."""
+        """The men as they stand now. A fit is dear, so one over the newest still frames serves until somebody moves."""
+        newest = self.recent[-1]
         stills = list(takewhile(lambda one: not (one.running or one.hands), reversed(self.recent)))[::-1]
-        return finish(stills[:: max(1, len(stills) // 8)] or [self.recent[-1]], play)[-1]
+        if stills and not (self._fit and _stand_alike(self._fit[0], newest)):
+            self._fit = newest, finish(stills[:: max(1, len(stills) // 6)], play)[-1]
+        standing = replace(newest, players=self._fit[1].players) if stills and self._fit else newest
+        if not stills or stills[-1].time_s - stills[0].time_s < _STILL_S / 2:
+            self._fit = None
+        return assign_teams([standing], play.los_mm, play.direction.sign)[0]
 
     def _other_line(self, faults: list[Ruling], play: Play, profile: Profile) -> float | None:
         """One man off the line is his own fault. When it is the whole row, the line is what is off."""
@@ -132,6 +143,15 @@ class FormationWatch:
             one for one in _faults(check_formation(self.standing(there), there, profile)) if one.kind in _OF_THE_LINE
         ]
         return snap.los_yd if all(one.kind is Kind.OFFSIDE for one in left) and len(left) <= 1 else None
+
+
+def _stand_alike(before: Snapshot, now: Snapshot) -> bool:
+    return len(before.players) == len(now.players) and all(
+        (one.id, one.doubts) == (other.id, other.doubts)
+        and shift_mm(one, other) < _UNMOVED_MM
+        and abs(swing_deg(one, other)) < _UNTURNED_DEG
+        for one, other in zip(before.players, now.players, strict=True)
+    )
 
 
 def _faults(rulings: list[Ruling]) -> list[Ruling]:
