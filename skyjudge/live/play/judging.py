@@ -116,7 +116,7 @@ def _entry(
         return actions.Opinion(account=said, situation=situation, text=result.text, aside=situation is None)
     proposal = propose(said.play_id, result, game)
     if result.kind is Kind.NO_CALL and (shown := _shown_by(question.following, situation, evidence.play, game)):
-        text = f"Proposal, from where the teams now stand: {words.describe(shown, game.setup).lower()}. {result.text}"
+        text = f"Proposal, from where the teams now stand: {words.describe(shown, game.setup)}. {result.text}"
         proposal, is_inferred = actions.Propose(play_id=said.play_id, outcome=shown, text=text, sure=False), True
     return proposal.model_copy(update={"account": said, "situation": situation, "inferred": is_inferred})
 
@@ -138,13 +138,20 @@ def _inferred(evidence: Evidence, snap: Snap | None, question: Question, profile
     """The likeliest way to fill in what nobody has said, if anything is missing."""
     play, said, runs = evidence.play, question.said, len(find_runs(evidence.snapshots))
     lacks_stop = play.call is Call.QB and runs > 1 and said.stop(0) is None
-    if play.call.is_kick or evidence.hole or not runs or not (play.carrier is None or lacks_stop):
+    if play.call.is_kick:  # A returner on his side is easily overlooked, and is a new man once he is stood up.
+        is_missing = (
+            runs > 1 and play.call is not Call.ONSIDE and not said.stops and _returner_is_lost(evidence, profile)
+        )
+    else:
+        is_missing = play.carrier is None or lacks_stop
+    if evidence.hole or not runs or not is_missing:
         return None
 
     def agrees(story: Play) -> bool:
         outcomes = dict(enumerate(stop.outcome for stop in story.stops))
         stops_agree = all(outcomes.get(stop.index) is stop.outcome for stop in said.stops)
-        return stops_agree and (play.carrier is None or (story.carrier, story.call) == (play.carrier, play.call))
+        is_open = play.carrier is None or play.call.is_kick
+        return stops_agree and (is_open or (story.carrier, story.call) == (play.carrier, play.call))
 
     snap = snap or Snap(time_s=0, los_yd=play.los_yd, direction=play.direction, clear=False)
     told = Told() if said.last_carrier is None else Told(carrier=said.last_carrier, runs=min(runs, 9))
@@ -153,6 +160,11 @@ def _inferred(evidence: Evidence, snap: Snap | None, question: Question, profile
         weighed = weighing.Evidence(evidence.snapshots, snap, question.following, profile)
         story = weighed.weigh(play, told, agrees)[0].story.play
     return None if story.carrier is None else play_of(said, story, evidence.snapshots, profile)
+
+
+def _returner_is_lost(evidence: Evidence, profile: Profile) -> bool:
+    result = evidence.judged(profile).result
+    return result.kind is Kind.NO_CALL and result.verdict is Verdict.TOO_CLOSE
 
 
 def _owning_up(judgement: Judgement, evidence: Evidence, question: Question, is_inferred: bool) -> Judgement:
