@@ -9,7 +9,7 @@ from adjudicator.game.log import Event, Game, PlayRecord
 
 
 @dataclass(frozen=True, slots=True)
-class Told:
+class PlayInLog:
     account: Account | None
     """None for a play that was stored before the log held what people said."""
     ruling: Event | None = None
@@ -23,22 +23,22 @@ class Told:
 
 
 @lru_cache(maxsize=64)
-def plays_told(game: Game) -> dict[int, Told]:
-    told: dict[int, Told] = {}
+def plays_told(game: Game) -> dict[int, PlayInLog]:
+    told: dict[int, PlayInLog] = {}
     records = {record.seq: record for record in game.plays()}
     was_open: tuple[Account, ...] = ()
     for event, state in game.in_force():
         action = event.action
-        told |= {said.play_id: Told(said) for said in state.open_plays if said not in was_open}
+        told |= {said.play_id: PlayInLog(said) for said in state.open_plays if said not in was_open}
         if isinstance(action, Join | Release) and not state.open_play(action.run):
             told.pop(action.run, None)
         elif isinstance(action, Propose) and action.account in (None, *state.open_plays):
-            told[action.play_id] = Told(action.account, event)
+            told[action.play_id] = PlayInLog(action.account, event)
         elif isinstance(action, Opinion) and (action.aside or action.account in state.open_plays):
-            told[action.account.play_id] = Told(action.account, event)
+            told[action.account.play_id] = PlayInLog(action.account, event)
         elif (record := records.get(event.seq)) and record.play_id:
-            earlier = told.get(record.play_id, Told(None))
-            told[record.play_id] = Told(earlier.account, earlier.ruling, record)
+            earlier = told.get(record.play_id, PlayInLog(None))
+            told[record.play_id] = PlayInLog(earlier.account, earlier.ruling, record)
         was_open = state.open_plays
         for run in getattr(getattr(action, "account", action), "joined", ()):
             told.pop(run, None)

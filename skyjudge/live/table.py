@@ -3,7 +3,6 @@
 import logging
 import os
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,8 +14,7 @@ from pydantic import ValidationError
 from adjudicator.game import actions
 from adjudicator.game.log import Game, Origin
 from adjudicator.game.proposals import play_for
-from adjudicator.game.terms import SNAPS, Phase, Setup, Step
-from adjudicator.game.view import view as game_view
+from adjudicator.game.terms import SNAPS, Phase, Setup
 from adjudicator.profile import Profile
 from calibration.errors import SkyjudgeError
 from calibration.lens import LensProfile
@@ -24,7 +22,6 @@ from skyjudge.live.camera.setup import Calibrate, FieldSetup
 from skyjudge.live.camera.sources import NO_CAMERA, SAMPLE, SAMPLE_TABLE, Source, require_camera
 from skyjudge.live.camera.table_camera import TableCamera
 from skyjudge.live.camera.tracking_thread import Fix, Sight, TrackingThread
-from skyjudge.live.camera.views import Fault
 from skyjudge.live.entries import (
     UNCHECKED,
     BadField,
@@ -45,8 +42,7 @@ from skyjudge.live.play.runner import PlayRunner
 from skyjudge.live.play.runs import KEPT_S
 from skyjudge.live.play.taps import Pointer
 from skyjudge.live.publish.bulletin import Bulletin
-from skyjudge.live.publish.plays import play_views, step_seen
-from skyjudge.live.publish.presenting import marker_guide
+from skyjudge.live.publish.table_view import TableViewer
 from skyjudge.live.publish.views import PlayView, SampleView, TableView
 from skyjudge.live.scorebook import Scorebook
 from skyjudge.live.watchdog import Watchdog
@@ -57,7 +53,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _ANSWER_WITHIN_S = 20.0
-_RUNS_SHOWN = 8
 
 
 @runtime_checkable
@@ -96,7 +91,7 @@ class Table:
         self._open_sample = open_sample
         self._first_source = source or self.camera.saved.source or (SAMPLE if open_sample else NO_CAMERA)
         self._way: Any = store.way(self.name)
-        self._step: tuple[Step | None, float] = None, 0.0
+        self._viewer = TableViewer(self.name, self.book, self.camera, self.plays, self.archive, self.bulletin)
         self._queue = ThreadPoolExecutor(1, "table")
         self._thread_id = self._queue.submit(threading.get_ident).result()
         self._watchdog = Watchdog(self.camera, self.plays, self.bulletin, self.call)
@@ -123,7 +118,7 @@ class Table:
         return self._queue.submit(work, *arguments).result()
 
     def view(self) -> TableView:
-        return self.call(self._view)
+        return self.call(lambda: self._viewer.view(self._way, self.guide.view if self.guide else None))
 
     def act(
         self, action: actions.Action, request_id: str | None = None, seen: Seen = UNCHECKED, origin: Origin = "referee"
@@ -318,43 +313,6 @@ class Table:
         self._open_plays()
         if self.guide:
             self.guide.begin()
-
-    def _view(self) -> TableView:
-        (game_id, game), now_s, fix, plays = self.book.current, time.time(), self.camera.fix, self.plays
-        play, next_play = play_views(plays, self.archive, game)
-        step = step_seen(next_play or play, plays, game)
-        self._step = self._step if step is self._step[0] else (step, now_s)
-        is_timed = plays.state.way == "no_referee"
-        seen = game_view(
-            game, now_s, (step, self._step[1] if is_timed else None) if step and (is_timed or play) else None
-        )
-        camera_faults = self.camera.faults()
-        return TableView(
-            table=self.name,
-            game_id=game_id,
-            game=seen,
-            camera=self.camera.camera_view(),
-            calibration=self.camera.calibration_view(),
-            faults=[*camera_faults, *self._other_faults()],
-            neutral_zone_yd=game.profile.formation.neutral_zone_yd,
-            formation=None if camera_faults else plays.formation.view,
-            play=play,
-            last_play_id=max(self.archive.play_ids(game_id), default=None),
-            guide=marker_guide(seen.next_state or seen.state, fix.calibration.board) if fix else None,
-            sample=self.guide.view(play) if self.guide else None,
-            way=self._way,
-            runs=[self.archive.run_view(run) for run in plays.state.seen[: -_RUNS_SHOWN - 1 : -1]],
-            next_play=next_play,
-            lined_up_yd=plays.state.lined_up.los_yd if plays.state.lined_up else None,
-        )
-
-    def _other_faults(self) -> list[Fault]:
-        faults, store = dict(self.bulletin.notices), self.archive.store
-        problem = store.problem() or (self.plays.take.problem if self.plays.take else None)
-        if problem or not store.room_to_record():
-            text = problem or "The disk is nearly full, and recording will stop. Refereeing goes on."
-            faults["disk"] = Fault(kind="disk", text=text, calls_wait=False)
-        return list(faults.values())
 
     def _on_sight(self, watcher: TrackingThread, sight: Sight) -> None:
         with suppress(RuntimeError):  # The table has closed.

@@ -45,9 +45,9 @@ def a_run(screen, folder):
 def a_formation_fault(screen, folder):
     screen.show_clip("offside")
     screen.wait_for_sample("next")
-    screen.press("Margins")
+    screen.press("Room")
     save(screen.page, folder / "formation.png")
-    screen.press("Margins")
+    screen.press("Room")
 
 
 def a_stick_pass(screen, folder):

@@ -33,7 +33,7 @@ export function rulingPrompt(table) {
     status: statusOf(game.state.pending, result, table.way === "no_referee" && !table.sample),
     margin: result?.margin_mm != null && result.error_mm !== null && withError(result.margin_mm, result.error_mm),
     headline: isSaid ? following : `${ending}${sure || !outcome ? "." : "?"} ${following}`,
-    detail: [game.ruling?.replace(/\.?$/, "."), !inferred && !whyIsSaid && result?.why],
+    detail: [!inferred && !whyIsSaid && result?.why, game.ruling.replace(/\.?$/, ".")],
     advice: mayGoOn ? "If play goes on, switch the board on again." : meanwhile(table) || (outcome && guide?.text),
     buttons: [
       button("Replay", () => openReplay(playId), { icon: "replay", key: "R" }),

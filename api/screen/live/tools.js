@@ -23,7 +23,7 @@ export function tools(table, referee) {
   const isResting = undoRests(table);
   const settingUp = SNAPS.includes(game.state.phase) && !game.state.pending && (!play || play.phase === "set");
   const seeing = settingUp && table.calibration.state === "steady";
-  const margins = seeing && button("Margins", toggleMargins, { icon: "ruler", key: "C", pressed: shown.margins });
+  const margins = seeing && button("Room", toggleMargins, { icon: "ruler", key: "C", pressed: shown.margins });
   if (!referee)
     return [
       table.last_play_id && button("Replay", () => openReplay(table.last_play_id), { icon: "replay", key: "R" }),

@@ -17,7 +17,7 @@ from adjudicator.game import words
 from adjudicator.game.accounts import Account
 from adjudicator.game.actions import Opinion, Propose
 from adjudicator.game.log import Game
-from adjudicator.game.told import Told, plays_by_run, plays_told
+from adjudicator.game.told import PlayInLog, plays_by_run, plays_told
 from adjudicator.judge import GapSample, gap_history
 from adjudicator.play import Play
 from adjudicator.profile import Profile
@@ -211,8 +211,8 @@ class Archive:
     def _game(self, play_id: int) -> Game:
         return self.store.game(self.store.game_of_play(play_id))
 
-    def _told(self, play_id: int) -> Told:
-        return plays_told(self._game(play_id)).get(play_id, Told(None))
+    def _told(self, play_id: int) -> PlayInLog:
+        return plays_told(self._game(play_id)).get(play_id, PlayInLog(None))
 
     def _ruling(self, play_id: int) -> dict[str, Any]:
         told = self._told(play_id)
@@ -252,7 +252,7 @@ class Archive:
         return path
 
     def _summary(self, play_id: int, game: Game) -> PlaySummary:
-        told = plays_told(game).get(play_id, Told(None))
+        told = plays_told(game).get(play_id, PlayInLog(None))
         record, ruled = told.record, told.ruling.action if told.ruling else None
         decision: Any = "unruled"
         text = ruled.text if isinstance(ruled, Propose | Opinion) else "No ruling"

@@ -14,7 +14,7 @@ from adjudicator.timeline import shift_mm, swing_deg
 from skyjudge.analysis.tracking import finish
 from skyjudge.inferring.snaps import read_snap
 from skyjudge.inferring.terms import Snap
-from skyjudge.live.play.joining import with_teams_of
+from skyjudge.live.play.joining import in_their_teams
 from skyjudge.live.publish.views import FormationVerdict, FormationView
 from vision.teams import assign_teams
 
@@ -64,7 +64,7 @@ class FormationWatch:
 
     def with_teams(self, snapshot: Snapshot) -> Snapshot:
         """Each man in the team that the last formation gave him."""
-        return with_teams_of(self._lined_up, snapshot)
+        return in_their_teams(self._lined_up, snapshot)
 
     @property
     def has_just_settled(self) -> bool:

@@ -16,11 +16,11 @@ def join_tracks(runs: Sequence[Run], tracks: Sequence[list[Snapshot]]) -> list[S
     joined = list(tracks[0])
     lined_up = {man.id: man for snapshot in joined for man in snapshot.players}
     for place, snapshots in islice(zip(places(runs), tracks, strict=True), 1, None):
-        joined += [with_teams_of(lined_up, snapshot) for snapshot in shifted(snapshots, *place)]
+        joined += [in_their_teams(lined_up, snapshot) for snapshot in shifted(snapshots, *place)]
     return joined
 
 
-def with_teams_of(lined_up: dict[int, Player], snapshot: Snapshot) -> Snapshot:
+def in_their_teams(lined_up: dict[int, Player], snapshot: Snapshot) -> Snapshot:
     def in_team(man: Player) -> Player:
         known = lined_up.get(man.id, man)
         if known.team is man.team and (Doubt.TEAM in known.doubts) == (Doubt.TEAM in man.doubts):
