@@ -12,14 +12,11 @@ from pathlib import Path
 from calibration.advice import advise
 from calibration.errors import SkyjudgeError
 from calibration.find import calibrate
-from skyjudge.analysis.tracking import Tracking
-from skyjudge.demo.clips import SAMPLE_FOLDER
+from skyjudge.demo.timing import time_the_sample
 from skyjudge.live.camera.views import SetupView
 from skyjudge.live.publish.views import TableView
 from vision.video import flicker
-from vision.video.ahead import ahead
 from vision.video.cameras import list_cameras
-from vision.video.file import VideoFile
 from vision.video.live import LiveFrame, LiveSource, State
 
 _WATCH_S = 2.0
@@ -88,16 +85,11 @@ def check_watched_camera(table: TableView, setup: SetupView) -> list[Finding]:
 def check_speed() -> Finding:
     """Tracks a sample play, which also proves that the decoder and the networks load."""
     try:
-        video = VideoFile(SAMPLE_FOLDER / "run" / "clip.mp4")
-        first = video.frame(0)
-        tracking = Tracking(calibrate(first.picture))
-        tracking.update(first)
-        started_s = time.perf_counter()
-        tracked = [tracking.update(frame) for frame in ahead(video.frames(1))]
+        timing = time_the_sample()
     except SkyjudgeError as error:
         return Finding("speed", Health.BAD, f"The sample play cannot be tracked: install skyjudge again. {error}")
-    fps = len(tracked) / (time.perf_counter() - started_s)
-    text = f"The {video.size[1]}p sample play is tracked at {fps:.0f} frames a second."
+    fps = timing.fps
+    text = f"The {timing.height_px}p sample play is tracked at {fps:.0f} frames a second."
     if fps >= _PLENTY_FPS:
         return Finding("speed", Health.GOOD, text)
     if fps >= _ENOUGH_FPS:

@@ -1,4 +1,5 @@
 from skyjudge import health
+from skyjudge.demo.clips import SAMPLE_FOLDER
 from skyjudge.health import Health, check_camera, check_disk
 from tests.support.mjpeg_server import MjpegServer
 from tests.support.videos import numbered_picture
@@ -6,7 +7,7 @@ from vision.video.file import VideoFile
 
 
 def test_a_working_camera_is_measured_and_advised_on(cli, tmp_path):
-    pictures = [frame.picture for frame in VideoFile(health.SAMPLE_FOLDER / "run" / "clip.mp4").frames(30, 34)]
+    pictures = [frame.picture for frame in VideoFile(SAMPLE_FOLDER / "run" / "clip.mp4").frames(30, 34)]
     with MjpegServer(pictures, fps=10) as camera:
         report = cli("doctor", camera.url, "--data", tmp_path / "games").stdout
     for expected in ("sends 1280 x 720", "frame rate", "light is steady", "is tracked at", "GB are free"):
