@@ -111,6 +111,12 @@ def place(spot_yd: float) -> str:
     return f"on the {from_nearer_goal:.1f}" if from_nearer_goal > 0 else "in the end zone"
 
 
+def without_spot(text: str) -> str:
+    """A result's text, less its last sentence if that places the ball."""
+    rest, _, last = text.rpartition(". ")
+    return f"{rest}." if rest and last.startswith("The ball ") else text
+
+
 def half_of(spot_yd: float, attack_sign: int, is_kick: bool) -> str:
     """Whose side a spot is on, as a clause to follow `place`. The teams go by their roles at the snap."""
     if round(spot_yd, 1) == 50:

@@ -120,8 +120,9 @@ def film_case(play: SimulatedPlay, folder: Path) -> None:
 def refilm(clip: Path, way: Way, path: Path) -> VideoFile:
     with VideoWriter(path, FPS, crf=18, preset="ultrafast") as writer:
         for frame in VideoFile(clip).frames(way.first):
-            flags = {"flags": cv2.INTER_CUBIC, "borderMode": cv2.BORDER_REPLICATE}
-            writer.write(cv2.warpPerspective(frame.picture, way.warp(frame.index), way.size, **flags))
+            warp = way.warp(frame.index)
+            smoothing = cv2.INTER_NEAREST if np.array_equal(warp, warp.round()) else cv2.INTER_CUBIC
+            writer.write(cv2.warpPerspective(frame.picture, warp, way.size, None, smoothing, cv2.BORDER_REPLICATE))
     return VideoFile(path)
 
 

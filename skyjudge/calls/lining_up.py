@@ -70,7 +70,11 @@ def _by_jerseys(snapshots: list[Snapshot], told: Told, board: Board) -> LinedUp:
     snapshots = list(with_teams_of(from_the_snap, snapshots))
     carrier = next(filter(None, (find_player(snapshot, told.carrier) for snapshot in snapshots)), None)
     if carrier and (carrier.team is Team.DEFENSE) != (told.call is Call.PUNT):
-        snapshots = [_teams_swapped(snapshot) for snapshot in snapshots]
+        other = {Team.OFFENSE: Team.DEFENSE, Team.DEFENSE: Team.OFFENSE}
+        # Not as a correction would, which also clears any doubt of a man's team.
+        snapshots = [
+            replace(one, players=tuple(replace(man, team=other[man.team]) for man in one.players)) for one in snapshots
+        ]
     first = next(one for one in (*snapshots[runs[0].start if runs else 0 :], *snapshots) if one.players)
     offense, defense = ([man.x_mm for man in first.players if man.team is team] or [0.0] for team in Team)
     direction = told.direction or _direction(fmean(defense) - fmean(offense))
@@ -79,11 +83,6 @@ def _by_jerseys(snapshots: list[Snapshot], told: Told, board: Board) -> LinedUp:
     front_mm = np.median(sorted(offense, key=lambda x_mm: -direction.sign * x_mm)[:_MEN_ON_THE_LINE])
     los_mm = front_mm + direction.sign * (first.players[0].length_mm / 2 - _DRIVEN_YD * board.yard_mm)
     return LinedUp(snapshots, float(np.clip(los_mm / board.yard_mm, 0, 100)), direction, Line.UNKNOWN)
-
-
-def _teams_swapped(snapshot: Snapshot) -> Snapshot:
-    other = {Team.OFFENSE: Team.DEFENSE, Team.DEFENSE: Team.OFFENSE}
-    return replace(snapshot, players=tuple(replace(man, team=other[man.team]) for man in snapshot.players))
 
 
 def _direction(sign: float) -> Direction:

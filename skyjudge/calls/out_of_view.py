@@ -1,6 +1,5 @@
 """What cannot be judged when a video shows only part of the field."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +9,17 @@ from adjudicator.profile import Profile
 from adjudicator.ruling import Ending, Judgement, Kind, Result, Verdict
 from adjudicator.snapshot import Player, Snapshot
 from adjudicator.timeline import find_player
-from adjudicator.wording import capital
+from adjudicator.wording import capital, without_spot
 from skyjudge.calls.tracked import Tracked
 
-_OF_THE_FORMATION = set(list(Kind)[: list(Kind).index(Kind.TACKLE)])
+_OF_THE_FORMATION = {
+    *(Kind.OFFSIDE, Kind.OVER_LINE, Kind.MEN_ON_LINE, Kind.LINE_TOUCHING, Kind.LINE_SPLIT, Kind.OUT_OF_POSITION),
+    *(Kind.TOO_DEEP, Kind.STACKING, Kind.INELIGIBLE_CARRIER, Kind.PLAYER_COUNT),
+    *(Kind.FORMATION_NOT_SEEN, Kind.LINE_MISMATCH),
+}
 _SPOTTED_AT_THE_STOP = (Kind.TACKLE, Kind.FUMBLE, Kind.DOWN, Kind.NO_CALL)
 _ROOM_BASES = 1.6
 """From the carrier's middle, in lengths of a base: a man who touches him is then wholly in the picture."""
-_SPOT_SENTENCE = re.compile(r" The ball (is|would be) .*")
 
 
 def within_view(
@@ -25,8 +27,7 @@ def within_view(
 ) -> tuple[Judgement, list[str]]:
     """Also gives what was not judged. Until a yard line `is_named`, the goal lines may be anywhere."""
     not_judged = []
-    at_set = next((one for one in tracked.snapshots if one.frame == judgement.set_frame), None)
-    if at_set and len(at_set.players) < 2 * profile.formation.players:
+    if judgement.set_frame is not None and not shows_everybody_set(judgement, tracked, profile):
         judgement = without_formation(judgement)
         not_judged.append("The formation: some of the men are out of the picture.")
     result = judgement.result
@@ -41,15 +42,19 @@ def within_view(
         if any(_may_be_at_a_goal(tracked, play, man) for snapshot, man in path if snapshot.frame <= until):
             result = doubted(result, "he may have been at a goal line, so name one yard line")
         endings = tuple(replace(ending, spot_yd=None) for ending in result.endings)
-        text = _SPOT_SENTENCE.sub("", result.text)
+        text = without_spot(result.text)
         result = replace(result, text=text, spot_yd=None, spot_error_yd=None, contact_spot_yd=None, endings=endings)
     return replace(judgement, result=result), not_judged
 
 
+def shows_everybody_set(judgement: Judgement, tracked: Tracked, profile: Profile) -> bool:
+    everybody = 2 * profile.formation.players
+    return any(one.frame == judgement.set_frame and len(one.players) >= everybody for one in tracked.snapshots)
+
+
 def without_formation(judgement: Judgement) -> Judgement:
     rulings = tuple(ruling for ruling in judgement.rulings if ruling.kind not in _OF_THE_FORMATION)
-    needs = tuple(need for need in judgement.needs if "line of scrimmage" not in need)
-    return replace(judgement, rulings=rulings, set_frame=None, needs=needs)
+    return replace(judgement, rulings=rulings, set_frame=None)
 
 
 def doubted(result: Result, reason: str, premise: str = "As seen") -> Result:

@@ -15,7 +15,7 @@ from calibration.part import shifted
 from skyjudge.analysis.corrections import with_men_corrected
 from skyjudge.analysis.verdict import doubting_holes, judge_by_a_guess
 from skyjudge.calls.lining_up import ROUGH_LINE_ERROR_YD, Line, line_up
-from skyjudge.calls.out_of_view import doubted, ending_of, within_view, without_formation
+from skyjudge.calls.out_of_view import doubted, ending_of, shows_everybody_set, within_view, without_formation
 from skyjudge.calls.told import Told
 from skyjudge.calls.tracked import Tracked
 
@@ -57,9 +57,15 @@ def read_play(tracked: Tracked, told: Told, profile: Profile) -> Reading:
     else:
         play = _as_the_formation_suggests(snapshots, play, told, profile)
         judgement = judge(snapshots, play, profile) if line is Line.TOLD else judge_by_a_guess(snapshots, play, profile)
-    if judgement.set_frame is None and play.call is Call.RB and told.call is None and told.quarterback is None:
-        tried = _with_a_rough_line(snapshots, play) if line is Line.UNKNOWN else snapshots
-        judgement = replace(judgement, result=_unless_a_quarterback(judgement.result, tried, play, profile))
+    if play.call is Call.RB and told.call is None:
+        result = judgement.result
+        if told.quarterback is None and not shows_everybody_set(judgement, tracked, profile):
+            tried = _with_a_rough_line(snapshots, play) if line is Line.UNKNOWN else snapshots
+            result = _unless_a_quarterback(result, tried, play, profile)
+        if told.carrier is not None and len(find_runs(snapshots)) > 1:
+            reason = "the board ran more than once, so he may have got the ball only at a stop"
+            result = doubted(result, reason, premise="He had it from the snap")
+        judgement = replace(judgement, result=result)
     if tracked.extent != WHOLE:
         judgement, unseen = within_view(judgement, tracked, play, profile, is_named=told.shift_yd is not None)
         not_judged += unseen

@@ -13,6 +13,7 @@ from vision.video.frame import Frame
 _DARK_LEVEL = 60
 """Of 255, for the brightest twentieth of the picture: on any cover that is the paint or the paper."""
 _LEAST_FILLED = 0.65
+_TOO_FAR = "It is too far. Bring it closer, with the field along its long side, until that fills the picture."
 _OF_THE_MOUNT = {
     "light": "It is too dark. Add a lamp: a longer exposure blurs the men.",
     "focus": "The lines are blurred. Wipe the lens, and see that the phone does not shake.",
@@ -34,21 +35,13 @@ def mounting_of(frame: Frame | None, calibration: Calibration | None) -> Mountin
         return Mounting(size=frame.size, warnings=[_OF_THE_MOUNT["light"] if is_dark else aim])
     faults = [one for one in advise(frame.picture, calibration) if not one.good and one.topic != "accuracy"]
     warnings = [_OF_THE_MOUNT.get(fault.topic, fault.text) for fault in faults]
-    board = calibration.board
-    field_px = yard_px(calibration.camera, board) * np.array(
-        [100 + 2 * board.end_zone_yd, board.width_mm / board.yard_mm]
-    )
-    if field_px[0] < _LEAST_FILLED * max(frame.size):
-        is_across = field_px[0] > _LEAST_FILLED * min(frame.size) and _runs_the_short_way(calibration)
-        turn = "Turn the phone so that the field runs along its long side, and bring it closer."
-        warnings.insert(
-            0, f"It is too far. {turn if is_across else 'Bring it closer, until the field fills the picture.'}"
-        )
+    if _share_filled(calibration) < _LEAST_FILLED:
+        warnings.insert(0, _TOO_FAR)
     lines_px = [line.round(1).tolist() for line in field_lines_px(calibration)]
     return Mounting(size=frame.size, lines_px=lines_px, warnings=warnings)
 
 
-def _runs_the_short_way(calibration: Calibration) -> bool:
-    camera = calibration.camera
-    start, end = camera.project(calibration.board.corners_mm[:2])
-    return bool(np.argmax(np.abs(end - start)) != np.argmax(camera.picture_size))
+def _share_filled(calibration: Calibration) -> float:
+    """Of the picture's long side, by the field with its end zones."""
+    camera, board = calibration.camera, calibration.board
+    return (100 + 2 * board.end_zone_yd) * yard_px(camera, board) / max(camera.picture_size)

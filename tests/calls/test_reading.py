@@ -13,7 +13,7 @@ from calibration.result import Calibration
 from skyjudge.calls.reading import read_play
 from skyjudge.calls.told import Told
 from skyjudge.calls.tracked import Tracked
-from tests.support.chalkboard import BOARD, LINEBACKER, QB, RB, RIGHT_END, SAFETY, Chalkboard
+from tests.support.chalkboard import BOARD, FLANKER, LINEBACKER, QB, RB, RIGHT_END, SAFETY, Chalkboard
 
 
 def driven(man):
@@ -72,3 +72,14 @@ def test_nothing_is_sure_at_the_edge_of_the_picture_or_of_men_beyond_it():
     short = reading(lined_up, told, Extent(25, 70))
     assert short.judgement.rulings == ()
     assert short.not_judged[0].startswith("The formation")
+
+
+def test_with_two_runs_a_receiver_is_taken_to_have_caught_a_pass_and_a_back_is_asked_about():
+    def twice(man):
+        board = Chalkboard().run(10).still(20).put(man, 500, 60).put(SAFETY, 560, 60, 180).still(20)
+        return reading(board.run(20, {man: (34, 0)}).run(10).still(), Told(carrier=man))
+
+    caught = twice(FLANKER)
+    assert (caught.play.carrier, caught.play.stops[0].carrier, ending(caught)) == (QB, FLANKER, ("tackle", "yes"))
+    assert any("taken to have passed" in note for note in caught.judgement.notes)
+    assert "more than once" in twice(RB).judgement.result.reason

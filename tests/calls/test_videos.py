@@ -68,7 +68,7 @@ def test_a_mirrored_half_field_that_starts_late_is_judged_as_far_as_it_shows(ser
     assert (result["kind"], result["verdict"], result["side"]) == ("tackle", "yes", "left")
     assert result["frame"] == pytest.approx(CONTACT_FRAME - first, abs=1)
     assert (result["spot_yd"], result["gain_yd"], detail["play"]["direction"]) == (None, None, "left")
-    assert "The ball" not in result["text"]
+    assert not any(letter.isdigit() for letter in result["text"])
     assert [words.partition(":")[0] for words in detail["not_judged"]] == ["The formation and the gain", "The spot"]
     assert not {ruling["kind"] for ruling in detail["judgement"]["rulings"]} - {"tackle"}
 

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-import segno
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from api.http.addresses import qr_code
 from api.http.dependencies import Referee
 from api.http.phone.port import PhonePort
 from calibration.errors import SkyjudgeError
@@ -52,4 +52,4 @@ class PhoneLink(BaseModel):
 def list_phone_links(request: Request) -> list[PhoneLink]:
     """A link for each of this machine's addresses. There are none until the source is `phone`."""
     links = request.app.state.phone.links()
-    return [PhoneLink(url=url, qr=segno.make(url).svg_data_uri(scale=8, light="white")) for url in links]
+    return [PhoneLink(url=url, qr=qr_code(url)) for url in links]

@@ -112,16 +112,19 @@ export function openManOfVideo(video, man, on) {
   const teams = [...told.teams.filter((/** @type {[number]} */ [id]) => id !== man.id), [man.id, otherTeam]];
   const turned = new Set(told.turn_round);
   if (!turned.delete(man.id)) turned.add(man.id);
+  // A man who was tapped as the carrier may turn out to have got the ball from the QB.
+  const named = Object.keys(judgement.names).find((id) => judgement.names[id] === "the quarterback");
+  const passer = play.call === "qb" ? play.carrier : (told.quarterback ?? (named ? Number(named) : null));
   /** @type {(stop: number, outcome: string) => object} What happened at one stop, with the QB keeping it before. */
   const atStop = (stop, outcome) => {
     const before = Array.from({ length: stop }, (_, place) => play.stops[place] ?? { outcome: "keep" });
     const stops = [...before, { outcome, carrier: outcome === "keep" ? null : man.id }];
-    return { call: "qb", carrier: play.carrier, stops };
+    return { call: "qb", carrier: passer ?? play.carrier, stops };
   };
   const stopCount = play.carrier === null || ["kickoff", "punt"].includes(play.call) ? 0 : runs.length - 1;
   const handovers = Array.from({ length: Math.max(stopCount, 0) }, (_, stop) => {
     const when = stopCount > 1 ? `at stop ${stop + 1}` : "at the stop";
-    if (man.id === play.carrier) return fix(`He kept the ball ${when}`, atStop(stop, "keep"));
+    if (man.id === (passer ?? play.carrier)) return fix(`He kept the ball ${when}`, atStop(stop, "keep"));
     if (man.team === "defense") return fix(`He intercepted ${when}`, atStop(stop, "interception"));
     return ["catch", "pitch"].map((outcome) => fix(`He made the ${outcome} ${when}`, atStop(stop, outcome)));
   });
