@@ -14,7 +14,7 @@ from pathlib import Path
 from calibration.errors import SkyjudgeError
 from skyjudge.disk import PRIVATE_NAME, UNFINISHED_PREFIX, DiskFull, full_disk_named, move_over, written_whole
 from skyjudge.formats.settings import SETTINGS_NAME, read_settings, write_settings
-from skyjudge.live.camera.sources import NO_CAMERA
+from skyjudge.live.camera.sources import NO_CAMERA, SAMPLE_TABLE
 from skyjudge.review.sources import VIDEO_SUFFIXES
 from skyjudge.store import PAIRING_NAME, Store
 from skyjudge.store.database import DATABASE_NAME, LOCK_NAME, RESERVE_NAME
@@ -80,9 +80,11 @@ def unpack_within(folder: Path, archive: Path) -> Path:
         restore_into(unpacked, archive)
         settings = read_settings(unpacked)
         with Store(unpacked, read_only=True) as store:
-            if store.latest_game(settings.table) is None and (latest := store.latest_game()):
-                settings.table = store.game(latest).setup.table  # It was named by a flag.
-        write_settings(unpacked, settings.model_copy(update={"lan": read_settings(folder).lan}))
+            names = [name for game in store.games() if (name := store.game(game).setup.table) != SAMPLE_TABLE]
+        if names and settings.table not in names:
+            settings.table = names[-1]  # It was named by a flag.
+        settings.lan = read_settings(folder).lan
+        write_settings(unpacked, settings)
     except BaseException as error:
         shutil.rmtree(unpacked, ignore_errors=True)
         if isinstance(error, SkyjudgeError):

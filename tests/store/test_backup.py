@@ -5,7 +5,10 @@ import pytest
 from adjudicator.game.actions import NoGain
 from adjudicator.game.terms import Setup
 from adjudicator.profile import Profile
+from skyjudge.backup import unpack_within
 from skyjudge.disk import private_folder
+from skyjudge.formats.settings import read_settings
+from skyjudge.live.camera.sources import SAMPLE_TABLE
 from skyjudge.store import PAIRING_NAME, PlayFile, Store
 
 
@@ -63,6 +66,13 @@ def test_the_other_tables_on_this_machine_are_backed_up_too_without_their_secret
     assert [path for path in (tmp_path / "new").rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()] == []
     with Store(tmp_path / "new" / "tables" / "2") as restored:
         assert restored.latest_game("Table 2") == 1
+
+
+def test_a_restore_from_the_screen_does_not_name_the_table_after_the_sample(store, cli, tmp_path):
+    store.rename_table("Table 1", "By the door")
+    store.create_game(Setup(table=SAMPLE_TABLE), Profile())
+    cli("backup", tmp_path / "day.zip", "--data", store.folder)
+    assert read_settings(unpack_within(store.folder, tmp_path / "day.zip")).table == "By the door"
 
 
 def test_neither_command_overwrites_anything(store, archive, cli):
