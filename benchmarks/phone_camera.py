@@ -1,7 +1,7 @@
 """A play filmed through the phone's page by Chromium, over HTTPS, against `analyze` on the same play.
 
-    skyjudge simulate --size 1920x1080 --out CASE
-    python -m benchmarks.phone_camera CASE [--cut-s 0 30]
+    skyjudge simulate --size 1920x1080 --seed 52 --out DIR
+    python -m benchmarks.phone_camera DIR/clips/52-side [--cut-s 0 30]
 
 It is sent once for each length of cut, which begins just after the snap. Browser, encoder and table share this
 machine. The delay runs from a frame's capture until the tracker has looked at it, and is taken before any cut.
@@ -20,18 +20,12 @@ from playwright.sync_api import Page
 from adjudicator.timeline import find_runs
 from skyjudge import analyze, read_tracks
 from skyjudge.analysis.taps import player_tapped
-from tests.support.phone_camera import fake_camera, phone_browser, phone_page
+from tests.support.phone_camera import NOTE_CAPTURES, fake_camera, phone_browser, phone_page
 from tests.support.server import Referee, running_server
 from vision.video.file import VideoFile
 
 STILL_S = 4
 """Before and after the play, for the field to be found and the run to be over."""
-NOTE_CAPTURES = """window.captures = [];
-const encode = VideoEncoder.prototype.encode;
-VideoEncoder.prototype.encode = function (frame, options) {
-    captures.push([frame.timestamp / 1e6, Date.now() / 1000]);
-    return encode.call(this, frame, options);
-};"""
 
 
 def with_stills(video: VideoFile, snap: int) -> list[np.ndarray]:

@@ -1,13 +1,13 @@
 """A phone as the camera, through its page and over HTTPS."""
 
 import ssl
-from itertools import pairwise
 
 import httpx
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.phone_camera import fake_camera, phone_browser, phone_page
+from tests.support.phone_camera import NOTE_CAPTURES, fake_camera, phone_browser, phone_page
 from tests.support.phone_videos import RUN
 from tests.support.server import running_server
 from vision.video.file import VideoFile
@@ -36,23 +36,24 @@ def start(page):
 
 
 def test_it_shows_the_found_lines_and_a_cut_connection_loses_nothing(browser, server, tmp_path):
-    with phone_page(browser, server.link) as page:
-        page.expected_errors += ["ERR_INTERNET_DISCONNECTED", "ERR_NETWORK_CHANGED"]
+    with phone_page(browser, server.link, script=NOTE_CAPTURES) as page:
+        page.expected_errors.append("net::ERR")
         status = start(page)
         expect(status).to_contain_text("The table sees the field")
         expect(status).to_contain_text("losing frames")
         assert page.locator(".lines polyline").count() > 10
 
-        recording = server.live.camera.record(tmp_path / "across.mp4", server.live.camera.newest().frame.time_s)
         page.context.set_offline(True)
-        expect(status).to_contain_text("out of reach for 3 s")
+        expect(status).to_contain_text("out of reach")
         before = server.wait_for(lambda table: table["camera"]["state"] == "stalled")["camera"]["captured"]
+        server.wait_for(lambda _: page.evaluate("captures.length") > before + 25)
+        across = server.live.camera.record(tmp_path / "across.mp4", 0)
         page.context.set_offline(False)
-        server.wait_for(lambda table: table["camera"]["captured"] > before + 35)
-        recording.stop()
-    times_s = VideoFile(recording.path).times_s
-    assert times_s[-1] > 3
-    assert max(later - earlier for earlier, later in pairwise(times_s)) < 2
+        captured_s = np.array(page.evaluate("captures"))[:, 0]
+        server.wait_for(lambda table: table["camera"]["captured"] >= len(captured_s))
+        across.stop()
+    sent_s = captured_s[across.first_index :] - captured_s[across.first_index]
+    assert VideoFile(across.path).times_s[: len(sent_s)] == pytest.approx(sent_s, abs=0.001)
 
 
 @pytest.mark.parametrize("missing", ["MediaStreamTrackProcessor", "VideoEncoder"])

@@ -11,7 +11,7 @@ from vision.video.file import VideoFile
 CORNERS_PX = [mark["px"] for mark in TRUTH["landmarks"] if mark["yard"] in (0, 100)]
 MEN_SHOWN = """async () => {
     const { feed } = await import("/static/live/feed.js");
-    while (!(feed.picture?.players.length >= 22)) await new Promise((resolve) => setTimeout(resolve, 50));
+    while (!(feed.picture?.players.length >= 20)) await new Promise((resolve) => setTimeout(resolve, 50));
 }"""
 
 

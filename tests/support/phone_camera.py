@@ -5,6 +5,14 @@ from contextlib import contextmanager
 from tests.support.browser import PHONE, chromium, watched_page
 from tests.support.videos import write_video
 
+NOTE_CAPTURES = """window.captures = [];
+const encode = VideoEncoder.prototype.encode;
+VideoEncoder.prototype.encode = function (frame, options) {
+    captures.push([frame.timestamp / 1e6, Date.now() / 1000]);
+    return encode.call(this, frame, options);
+};"""
+"""A script that keeps, in `captures`, each sent frame's capture time and the wall clock's time."""
+
 
 def fake_camera(path, pictures, fps=30):
     """Chromium plays it round and round."""

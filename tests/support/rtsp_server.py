@@ -28,7 +28,7 @@ class RtspServer(socketserver.ThreadingTCPServer):
 
     def __init__(self, picture, first_key=0):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.picture, self.first_key, self.connections = picture, first_key, 0
+        self.picture, self.first_key = picture, first_key
         self.closed = threading.Event()
         self.url = f"rtsp://127.0.0.1:{self.server_address[1]}/video"
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -51,7 +51,6 @@ class _Handler(socketserver.StreamRequestHandler):
         return None
 
     def _play(self):
-        self.server.connections += 1
         encoder = av.CodecContext.create("libx264", "w")
         encoder.height, encoder.width = self.server.picture(0).shape[:2]
         encoder.pix_fmt, encoder.time_base = "yuv420p", Fraction(1, _FPS)

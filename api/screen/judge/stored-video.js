@@ -21,8 +21,9 @@ export class StoredVideo extends StoredPlay {
     return this.detail.name.replace(/\.\w{1,4}$/, "");
   }
 
+  /** All of it, so that the picture does not jump under a finger when the tracks arrive. */
   get homeRegion() {
-    return this.detail.part || this.detail.camera_moves ? null : super.homeRegion;
+    return null;
   }
 
   /** There is no call until somebody has said who had the ball, unless the board never ran. */
