@@ -14,6 +14,8 @@ ROUNDING_MM = 1e-6
 """Floating point must not turn "exactly one yard" into a fault."""
 MOMENT_S = 0.12
 """A deciding moment is known if it cannot lie further than this from the frame that is named."""
+HARDLY_SEEN_MM = 2.0
+"""An outline as unsure as this is mostly a guess, and may be out by far more."""
 
 Beliefs = NDArray[np.int8]
 """A Belief for each frame. `np.minimum` is "and", `np.maximum` is "or", and `contrary` is "not"."""
@@ -150,8 +152,12 @@ def moments(beliefs: Beliefs) -> Iterator[Moment]:
         yield Moment(stretch.start, index, latest, stretch.stop, strongest)
 
 
-def tracking_doubt(player: Player | None, name: str, that_matter: Iterable[Doubt]) -> str | None:
+def tracking_doubt(
+    player: Player | None, name: str, that_matter: Iterable[Doubt], when: str = "at that moment"
+) -> str | None:
     """Why a call cannot rest on this man in this frame, if it cannot."""
     if player is None or player.status is Status.COASTING:
-        return f"{name} was not seen at that moment"
+        return f"{name} was not seen {when}"
+    if player.error_mm > HARDLY_SEEN_MM:
+        return f"the base of {name} can hardly be seen"
     return next((_UNSURE_OF[doubt].format(name) for doubt in that_matter if doubt in player.doubts), None)

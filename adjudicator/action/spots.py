@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adjudicator.action.carry import Carry, Extent
 from adjudicator.action.event import Event, Spot
-from adjudicator.doubt import Belief
+from adjudicator.doubt import Belief, tracking_doubt
 from adjudicator.ruling import Kind
 
 
@@ -22,8 +22,8 @@ def spotted(carry: Carry, event: Event, part: Extent, index: int, can_be_safety:
 def final_spot(carry: Carry, event: Event, can_be_safety: bool = False) -> Event:
     """The ball goes to the carrier's tip as the board stops."""
     ending = spotted(carry, event, carry.tip, carry.last, can_be_safety)
-    unseen = carry.run.finished and not carry.carrier.seen[carry.last]
-    return with_doubtful_spot(ending, f"{carry.name} was not seen when the board stopped" if unseen else None)
+    doubt = tracking_doubt(carry.carrier.views[carry.last], carry.name, [], "when the board stopped")
+    return with_doubtful_spot(ending, doubt if carry.run.finished else None)
 
 
 def with_doubtful_spot(ending: Event, doubt: str | None) -> Event:

@@ -169,3 +169,10 @@ def test_a_lineman_who_was_not_seen_makes_no_sure_fault_of_the_gap_that_he_leave
     verdicts = {(each.kind, each.verdict) for each in judge([short], play(), Profile()).rulings}
     assert ("men_on_line", "too_close") in verdicts
     assert {kind for kind, verdict in verdicts if verdict == "yes"} == {"player_count"}
+
+
+def test_a_base_that_can_hardly_be_seen_bears_no_sure_call():
+    board = Chalkboard().measured(0.5).put(men.LEFT_END, 395, error_mm=3.0)
+    (fault,) = board.judge().rulings
+    assert (fault.kind, fault.verdict) == ("over_line", "too_close")
+    assert "can hardly be seen" in fault.reason

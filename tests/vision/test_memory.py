@@ -9,9 +9,11 @@ from calibration.errors import SkyjudgeError
 from tests.support.table import Table, at
 from vision.fit.joint import fit_play
 from vision.learn import memory as memories
+from vision.learn.field import FieldView
 from vision.learn.memory import TableMemory
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.stage import Stage
+from vision.top_view import TopView
 from vision.track.tracker import Tracker
 
 
@@ -54,6 +56,16 @@ def test_a_swapped_base_is_another_figure(table, first_play, memory):
     *known, new = watch(table, [*rest, replace(last, figure=other)], memory)
     assert new not in (None, *first_play[1])
     assert known == first_play[1][:-1]
+
+
+def test_the_empty_field_shows_where_a_man_stands_who_was_not_found(table, memory):
+    *found, missed = men = elsewhere(table)
+    view, places = (
+        FieldView(memory.field, table.calibration.camera, table.look.board),
+        [(m.x_mm, m.y_mm) for m in found],
+    )
+    strangers = view.strangers(table.stage.picture(men), TopView(table.calibration, 1.25), np.array(places))
+    assert strangers[0] == pytest.approx((missed.x_mm, missed.y_mm), abs=6)
 
 
 def test_two_figures_that_look_alike_are_not_guessed_at(table):

@@ -74,4 +74,5 @@ def test_fine_tuning_keeps_the_new_model_only_if_it_is_better(corrected_frames, 
 
     comparison = fine_tune(corrected_frames, tmp_path / "model", rounds=1)
     assert max(comparison.before_mm, comparison.after_mm) < 1.5
-    assert (tmp_path / "model/measurer.onnx").exists() == (comparison.after_mm < comparison.before_mm)
+    for name in ("measurer.onnx", "bounds.json"):
+        assert (tmp_path / "model" / name).exists() == (comparison.after_mm < comparison.before_mm)

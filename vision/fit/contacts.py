@@ -14,12 +14,12 @@ from vision.fit.paths import Paths
 from vision.fit.separation import separation
 
 NEAR_MM = 3.0
-TOUCH_SIGMA_MM = 0.1
-SAME_CONTACT_S = 0.15
+TOUCH_SIGMA_MM, GRAZE_SIGMA_MM = 0.1, 0.3
+SAME_CONTACT_S = 0.1
 """The frames of this long count as one measurement together."""
-PUSH_S, LEVEL_MM, FLOOR_S, FLOOR_MM = 0.1, 0.2, 0.4, 0.2
-PUSH_ODDS = 10.0
-"""Against two bases that only happen to keep their distance, for each mm of that distance."""
+PUSH_S, LEVEL_MM, FLOOR_S, FLOOR_MM = 0.1, 0.3, 0.4, 0.3
+PUSH_ODDS, NEAR_ODDS = 10.0, 0.3
+"""That two bases touch, against a gap in any one mm: when they seem to push, and when they are only near."""
 
 
 class Contacts:
@@ -54,10 +54,11 @@ class Contacts:
         sides = self._paths.along(self.firsts, found.first_slopes), self._paths.along(self.seconds, found.second_slopes)
         columns, slopes = map(np.hstack, zip(*sides, strict=True))
         gaps_mm, sigma_mm = found.gaps_mm, np.hypot(sigmas_mm[self.firsts], sigmas_mm[self.seconds])
-        odds = PUSH_ODDS * np.exp(-((gaps_mm / sigma_mm) ** 2) / 2) / (2.5 * sigma_mm) + 1e-9
-        variances = TOUCH_SIGMA_MM**2 + np.where(
-            gaps_mm < 0, 0, np.where(self.pushing, (sigma_mm**2 + gaps_mm**2) / odds, np.inf)
+        odds = (
+            np.where(self.pushing, PUSH_ODDS, NEAR_ODDS) * np.exp(-((gaps_mm / sigma_mm) ** 2) / 2) / (2.5 * sigma_mm)
         )
+        variances = np.where(self.pushing, TOUCH_SIGMA_MM, GRAZE_SIGMA_MM) ** 2
+        variances += np.where(gaps_mm < 0, 0, (sigma_mm**2 + gaps_mm**2) / (odds + 1e-9))
         # An overlap far beyond the errors is a misreading, or a base that rides up on another.
         weights = self._worth / variances / (1 + (np.minimum(gaps_mm, 0) / sigma_mm / 4) ** 4)
         return Equations.of(

@@ -15,8 +15,9 @@ from vision.fit.stints import Leg
 from vision.learn.figures import TRAITS
 
 SLIP_BETWEEN_KNOTS_MM2 = 0.015
-SLIP_SHARE = np.array([1.0, 1.0, 1.0])
-VIEW_SHARE = 1.0
+SLIP_SHARE = np.array([2.5, 2.5, 3.5])
+"""Odometry errs alike from frame to frame, so it slips further than the sum of its variances says."""
+VIEW_SHARE = 0.9
 """The standard deviation of the error that changes with the view, for each mm of the spread that the network states."""
 SAME_VIEW_MM = 8.0
 """Readings err alike until he has gone about this far."""
@@ -40,9 +41,7 @@ class Paths:
             self._links.append((column + np.arange(3 * len(slips)), (slips[:, [0, 0, 1]] * SLIP_SHARE).ravel()))
             column += 3 * (len(slips) + 1)
             self.blocks[index] = slice(start, column)
-        self.unknowns = column + 2
-        self.swell, self.blunting = column, column + 1
-        """By how much this light and lens make every edge, and every nose, read too large."""
+        self.unknowns = column
         lengths = [len(leg.frames) for *_, leg in legs]
         self.roles, self.numbers = np.repeat([(index, spell.number) for index, spell, _ in legs], lengths, axis=0).T
         self.spells = [spell for (_, spell, _), length in zip(legs, lengths, strict=True) for _ in range(length)]
@@ -88,11 +87,7 @@ class Paths:
         rows = np.repeat(self.read_rows, 6)
         columns, factors = self.along(rows, slopes.reshape(-1, 6))
         own_bias = self.traits[rows] + np.tile(np.arange(3, TRAITS), len(poses))
-        common_bias = np.tile([self.swell] * 5 + [self.blunting], len(poses))
-        columns, factors = (
-            np.c_[columns, own_bias, common_bias],
-            np.c_[factors, np.ones(len(rows)), np.tile([1, 1, 1, 1, 0, 1], len(poses))],
-        )
+        columns, factors = np.c_[columns, own_bias], np.c_[factors, np.ones(len(rows))]
         weights = self._news[:, None] / self.reading_sigmas**2
         return Equations.of(self.unknowns, columns, factors, said.ravel(), weights.ravel())
 

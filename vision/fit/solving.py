@@ -15,9 +15,7 @@ from vision.fit.paths import Paths
 from vision.learn.figures import BIASES, SIZE, TRAITS, bias_weights
 
 ROUNDS = 4
-SLIPPING = 1.0
 USUAL_NOSE_MM, NOSE_SIGMA_MM = 4.0, 4.0
-SWELL_SIGMA_MM, BLUNTING_SIGMA_MM = 0.08, 0.25
 OTHER_MAN_SIGMA_MM = 0.25
 """A contact places a base only as well as the other one is known."""
 
@@ -45,7 +43,7 @@ class Fit:
 def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags, hands: Flags, ideas: Ideas) -> Fit:
     paths = Paths(roles)
     readings, odometry, sigmas = paths.readings(), paths.odometry(), paths.reading_sigmas.ravel()
-    slips = SLIPPING * odometry.weights**-0.5
+    slips = odometry.weights**-0.5
     known = Equations.joined([_what_is_usual(paths, roles), _lessons(paths, roles, scene)])
     solution = Equations.joined([readings, odometry, known]).improved(np.zeros(paths.unknowns))
     seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
@@ -77,10 +75,10 @@ def _each(paths: Paths, part: slice) -> np.ndarray:
 def _what_is_usual(paths: Paths, roles: Sequence[Role]) -> Equations:
     """Biases are small, and a nose that was never measured is a middling one."""
     biases, noses = _each(paths, BIASES).ravel(), _each(paths, SIZE)[:, 2]
-    columns = np.r_[biases, paths.swell, paths.blunting, noses]
+    columns = np.r_[biases, noses]
     weights = np.concatenate([bias_weights(role.portrait) for role in roles])
-    weights = np.r_[weights, SWELL_SIGMA_MM**-2, BLUNTING_SIGMA_MM**-2, np.full(len(noses), NOSE_SIGMA_MM**-2)]
-    targets = np.r_[np.zeros(len(biases) + 2), np.full(len(noses), USUAL_NOSE_MM)]
+    weights = np.r_[weights, np.full(len(noses), NOSE_SIGMA_MM**-2)]
+    targets = np.r_[np.zeros(len(biases)), np.full(len(noses), USUAL_NOSE_MM)]
     return Equations.of(paths.unknowns, columns[:, None], np.ones(1), targets, weights)
 
 

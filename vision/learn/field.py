@@ -9,6 +9,7 @@ from calibration.board import Board
 from calibration.camera import Camera
 from calibration.sampling import grid
 from vision import crops
+from vision.top_view import TopView
 
 CLEAR_OF_MEN_MM = 36.0
 """Beyond this lie few of a man's limbs and little of his shadow."""
@@ -20,6 +21,7 @@ RELIT_BY, _STRIPS = 0.15, 6
 _SHOULDER_MM = 16.0
 _PROBES = (72, 40)
 _FEWEST_PROBES = 200
+_AROUND = np.array([[0, 1, -1, 0, 0], [0, 0, 0, 1, -1]])[..., None]
 
 
 @dataclass
@@ -29,20 +31,28 @@ class EmptyField:
     corners_px: np.ndarray = field(default_factory=lambda: np.zeros((4, 2)))
     scene: int = 0
     """Rises with each new cover, lamp or camera position."""
+    leans: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))
+    """Places, and how far figures were seen to lean there. They give the camera's height."""
 
     def copy(self) -> "EmptyField":
-        return EmptyField(None if self.picture is None else self.picture.copy(), self.corners_px, self.scene)
+        return EmptyField(
+            None if self.picture is None else self.picture.copy(), self.corners_px, self.scene, self.leans
+        )
 
 
 class FieldView:
     """An empty field as one camera sees it."""
 
     def __init__(self, empty: EmptyField, camera: Camera, board: Board) -> None:
-        self._empty, self._camera = empty, camera
-        self._corners_px = camera.project(board.corners_mm)
+        self._empty, self._board = empty, board
+        self.look_through(camera)
+
+    def look_through(self, camera: Camera) -> None:
+        board = self._board
+        self._camera, self._corners_px = camera, camera.project(board.corners_mm)
         places = grid(np.linspace(0, board.length_mm, _PROBES[0]), np.linspace(0, board.width_mm, _PROBES[1]))
         pixels = camera.project(places.reshape(-1, 2)).round()
-        self._columns, self._rows = pixels[camera.lens.shows(pixels, 1)].astype(int).T
+        self._columns, self._rows = pixels[camera.lens.shows(pixels, 2)].astype(int).T
 
     @property
     def _known(self) -> np.ndarray | None:
@@ -51,9 +61,13 @@ class FieldView:
         same_size = empty.picture is not None and empty.picture.shape[1::-1] == self._camera.picture_size
         return empty.picture if same_size and abs(empty.corners_px - self._corners_px).max() < SAME_VIEW_PX else None
 
+    @property
+    def leans(self) -> np.ndarray:
+        return self._empty.leans[: 0 if self._known is None else None]
+
     def gains(self, picture: np.ndarray) -> np.ndarray | None:
         """How much brighter each colour is now. None if the picture is plainly not of this field."""
-        gains, changed = self._compare(picture, np.ones(len(self._rows), bool))
+        gains, changed = self._compare(picture, np.arange(len(self._rows)) % 7 == 0)
         # Men and their shadows cover up to a third of it.
         return gains if changed < 0.4 else None
 
@@ -64,7 +78,20 @@ class FieldView:
         fields = np.concatenate([crops.cut(known, each) for each in maps])
         return cv2.transform(fields, np.diag([*gains, 1.0])).reshape(len(maps), -1, *fields.shape[1:])
 
-    def learn(self, picture: np.ndarray, men_mm: np.ndarray) -> None:
+    def strangers(self, picture: np.ndarray, view: TopView, men_mm: np.ndarray) -> np.ndarray:
+        """The places where something of a man's size stands on the known field, apart from these men. Plainest first."""
+        known, gains = self._known, self.gains(picture)
+        if known is None or gains is None:
+            return np.empty((0, 2))
+        then, now = (cv2.blur(view.of(each), (3, 3)).astype(np.float32) for each in (known, picture))
+        apart = abs(now - then[..., :3] * gains).sum(axis=2, dtype=np.float32) * (then[..., 3] > 250)
+        for centre in view.to_px(men_mm).round().astype(int).tolist():
+            cv2.circle(apart, centre, round(_SHOULDER_MM / view.pixel_mm), 0, -1)
+        apart = cv2.GaussianBlur(apart, (0, 0), 5 / view.pixel_mm)
+        peaks = (apart == cv2.dilate(apart, np.ones((15, 15)))) & (apart > 1.5 * np.median(apart[::8, ::8]) + 4)
+        return view.to_mm(np.argwhere(peaks)[np.argsort(-apart[peaks]), ::-1])
+
+    def learn(self, picture: np.ndarray, men_mm: np.ndarray, leans: np.ndarray) -> None:
         """From a picture with no hand in it, and men at these places."""
         bare = np.full(picture.shape[:2], 255, np.uint8)
         reach = np.linalg.norm(
@@ -81,6 +108,7 @@ class FieldView:
             empty.scene += empty.picture is not None
         elif abs(gains - 1).max() > 0.03:
             known = cv2.transform(known, np.diag([*gains, 1.0]))
+        empty.leans = leans
         cv2.copyTo(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), bare, known)
         if known is not empty.picture:
             empty.picture, empty.corners_px = known, self._corners_px
@@ -96,7 +124,15 @@ class FieldView:
             return np.ones(3), 1.0
         then, now = then[among, :3] + np.float32(8), picture[self._rows[among], self._columns[among]] + np.float32(8)
         gains = np.median(now / then, axis=0)
-        differs = (abs(now - gains * then) > 14 + 0.2 * now).any(axis=1)
+        allowed = 14 + 0.2 * now
+        differs = (abs(now - gains * then) > allowed).any(axis=1)
+        # A running board shakes, so a probe on an edge may show what its neighbour did.
+        rows, columns = (
+            each[among][differs] + steps for each, steps in zip((self._rows, self._columns), _AROUND, strict=True)
+        )
+        around = gains * (known[rows, columns, :3] + np.float32(8))
+        beyond = np.maximum(now[differs] - around.max(axis=0), around.min(axis=0) - now[differs])
+        differs[differs] = (beyond > allowed[differs]).any(axis=1)
         brightness = now.sum(axis=1) / (then @ gains)
         for part in np.array_split(np.arange(len(now)), _STRIPS):
             differs[part] |= abs(np.median(brightness[part]) - 1) > RELIT_BY

@@ -9,7 +9,7 @@ import numpy as np
 SIZE, BIASES = slice(0, 3), slice(3, 9)
 TRAITS = 9
 """A base's length, width and nose, and by how much the network always misreads his four edges, heading and nose."""
-BIAS_SHARE = 0.8
+BIAS_SHARE = 0.6
 """The standard deviation of such a bias, for each mm of the spread that the network states."""
 LESSONS_KEPT, LOOKS_COMPARED = 6, 8
 

@@ -50,6 +50,7 @@ def write(path: Path, field: EmptyField, figures: tuple[Figure, ...]) -> None:
     rows = [(*(getattr(each.portrait, name) for name in _NUMBERS), each.information, each.pull) for each in lessons]
     arrays = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
+        "leans": field.leans,
         "lessons": np.array(rows, _LESSON),
         "looks": np.concatenate([np.zeros((0, *look.SHAPE), np.uint8), *(each.portrait.looks for each in lessons)]),
     }
@@ -65,7 +66,7 @@ def read(path: Path) -> tuple[EmptyField, tuple[Figure, ...]]:
         if about["version"] > VERSION:
             raise Newer
         rows, looks = arrays["lessons"].astype(_LESSON), arrays["looks"].reshape(-1, *look.SHAPE)
-        picture = None
+        picture, leans = None, arrays["leans"].reshape(-1, 4)
         if "field" in arrays:
             picture = np.dstack(
                 [np.asarray(cv2.imdecode(arrays[name], cv2.IMREAD_UNCHANGED), np.uint8) for name in ("field", "bare")]
@@ -78,4 +79,4 @@ def read(path: Path) -> tuple[EmptyField, tuple[Figure, ...]]:
             lessons.append(Lesson(tuple(stints), play, scene, portrait, rows[row]["information"], rows[row]["pull"]))
             looks, row = looks[count:], row + 1
         figures.append(Figure(figure["id"], figure["name"], tuple(lessons)))
-    return EmptyField(picture, np.array(about["corners_px"]).reshape(4, 2), about["scene"]), tuple(figures)
+    return EmptyField(picture, np.array(about["corners_px"]).reshape(4, 2), about["scene"], leans), tuple(figures)

@@ -13,7 +13,7 @@ from calibration.result import Calibration
 from vision.measure.measurer import Reading
 
 LEAN_NOISE = 0.08
-LEAN_READ = 0.82
+LEAN_READ = 0.88
 """The share of a true lean that the network reports, on held-out tiles: when unsure it hedges towards upright."""
 LEAST_ERROR = 0.15
 """Figures differ in height and stoop from those that the network knows, however many are averaged."""
@@ -22,13 +22,18 @@ INDEPENDENT_READINGS = 30
 
 
 class HeightGauge:
-    def __init__(self, calibration: Calibration) -> None:
+    def __init__(self, calibration: Calibration, leans: np.ndarray) -> None:
+        """`leans` are those seen before by this camera."""
         self._first = calibration
-        self._samples: deque[np.ndarray] = deque(maxlen=200)
+        self._samples: deque[np.ndarray] = deque(leans, maxlen=250)
         self._log_ratios = np.linspace(-1.2, 1.2, 97)
         first_mm = calibration.camera.position_mm[2]
         cameras = [calibration.camera.with_height(first_mm * math.exp(each)) for each in self._log_ratios]
         self._positions = np.array([camera.position_mm for camera in cameras])[:, None]
+
+    @property
+    def leans(self) -> np.ndarray:
+        return np.array(self._samples).reshape(-1, 4)
 
     @property
     def needed(self) -> bool:
@@ -41,7 +46,7 @@ class HeightGauge:
         )
         if not self._samples:
             return now
-        samples = np.array(self._samples)
+        samples = self.leans
         expected = LEAN_READ * (samples[:, :2] - self._positions[..., :2]) / self._positions[..., 2:]
         misfit = 3 * np.log1p(((expected - samples[:, 2:]) / LEAN_NOISE) ** 2 / 5).sum(axis=(1, 2))
         misfit *= min(1, INDEPENDENT_READINGS / len(samples))

@@ -73,9 +73,8 @@ class Reading:
 
 
 class Measurer:
-    def __init__(self, camera: Camera, models: Path) -> None:
-        self.camera = camera
-        self.field: FieldView | None = None
+    def __init__(self, camera: Camera, models: Path, field: FieldView | None = None) -> None:
+        self.camera, self.field = camera, field
         self._gains_of: tuple[np.ndarray | None, np.ndarray | None] = None, None
         self._network = load_network(models / "measurer.onnx", crops.ANSWERS, most_threads=1)
 

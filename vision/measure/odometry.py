@@ -22,7 +22,7 @@ SHADING_LEFT_OUT = 0.85
 TURN_SEEN = 0.87
 """His shading and his lean do not turn with him, so he seems to turn only this much of the way."""
 OUTLIER_SHARE = 0.12
-ROUNDS = 4
+ROUNDS, SETTLED_MM = 4, 0.04
 SAMPLES_PER_INDEPENDENT_SAMPLE = 12.0
 LEAST_VARIANCE = np.array([1e-4, 1e-4, 2e-3])
 DRIFT_VARIANCE_PER_MM = np.array([4e-4, 4e-4, 4e-3])
@@ -65,7 +65,7 @@ class Decks:
         axes[:, 2:] += self._centres_px
         pixels = _GRID_POINTS @ axes.astype(np.float32)
         seen = cv2.remap(self._picture, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-        grey = cv2.cvtColor(seen.astype(np.float32), cv2.COLOR_BGR2GRAY)
+        grey: np.ndarray = cv2.cvtColor(seen.astype(np.float32), cv2.COLOR_BGR2GRAY)
         grey -= SHADING_LEFT_OUT * (_SOFTEN_ACROSS @ grey.reshape(-1, *GRID_SHAPE) @ _SOFTEN_ALONG.T).reshape(
             grey.shape
         )
@@ -87,6 +87,8 @@ def align(picture: np.ndarray, camera: Camera, paints: np.ndarray, poses: np.nda
         forward, left, turn = (inverse @ (weighted @ misfit[..., None]))[..., 0].T
         heading = heading * np.exp(-1j * turn)
         place = place - heading * (forward + 1j * left)
+        if max(abs(forward).max(), abs(left).max()) < SETTLED_MM:
+            break
 
     # The paint is above the deck, so it seems to go further than the base and to turn about another point.
     *foot, height_mm = camera.position_mm

@@ -28,7 +28,9 @@ class Front(NamedTuple):
 
     @property
     def odds(self) -> float:
-        """Facing the line is some assurance. Facing away counts for less: a quarterback often does."""
+        """A passer who leans back looks reversed, so a man who seems to face away needs more to show for it."""
         running = min(max(self.forward_mm / 8, -RUNNING_FORWARDS), RUNNING_FORWARDS)
-        lined_up = min(5 * self.facing_the_line, FACING_THE_LINE) if self.facing_the_line > 0 else self.facing_the_line
+        lined_up = (
+            min(5 * self.facing_the_line, FACING_THE_LINE) if self.facing_the_line > 0 else 4 * self.facing_the_line
+        )
         return self.looks + running + lined_up

@@ -19,7 +19,7 @@ from vision.track.traits import Traits
 
 TOP_SPEED_MM_S = 300.0
 OTHER_BASE_MM = 1.5
-BEYOND_DOUBT = 5e-3
+BEYOND_DOUBT = 2e-2
 """Nearly all true bases are read with less doubt than this, and nearly all print with more."""
 FAINTEST = 0.98
 PRINT_STAYS_WITHIN_MM = 4.0
@@ -46,6 +46,7 @@ class Track:
     def _begin_stint(self, reading: Reading) -> None:
         key, faint = zlib.crc32(reading.pose.tobytes()), reading.doubt > BEYOND_DOUBT
         self.stint = Stint(key, False, Front(float(reading.facing)), (), faint)
+        self._log_doubt = math.log(reading.doubt + 1e-9)
         self._looked_at: Pose | None = None
         self._begin_traits(reading)
 
@@ -117,7 +118,9 @@ class Track:
             length_mm, width_mm, _ = reading.size.tolist()
             oversize_mm = length_mm - self.size[0], width_mm - self.size[1]
         self._filter.correct(reading.pose.tolist(), reading.spread.tolist(), oversize_mm)
-        faint = stint.faint and math.hypot(*odometer[:2]) < PRINT_STAYS_WITHIN_MM
+        self._log_doubt += (math.log(reading.doubt + 1e-9) - self._log_doubt) / (evidence.readings + 1)
+        faint = stint.faint and self._log_doubt > math.log(BEYOND_DOUBT)
+        faint = faint and math.hypot(*odometer[:2]) < PRINT_STAYS_WITHIN_MM
         self.stint = Stint(stint.key, stint.turned, evidence, stint.looks, faint)
         self._glance, self.read_s, self._forward_mm = Glance(reading, odometer, stint.turned), self.seen_s, 0.0
         self._choose_front()

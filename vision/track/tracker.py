@@ -29,7 +29,7 @@ from vision.track.sightings import TrackedSnapshot
 from vision.track.track import BEYOND_DOUBT, Track
 
 FULL_SQUADS = 22
-MOST_HINTS, SCATTERED_HINTS = 60, 10
+MOST_HINTS, SCATTERED_HINTS, SCATTERED_STRANGERS = 60, 8, 4
 DOUBT_OF_NEWCOMER, DOUBT_OF_LYING_MAN, DOUBT_OF_EXTRA_MAN = 0.45, 0.1, 1e-4
 DOUBT_OF_HINTED_MAN = 0.08
 """Where the detector saw next to nothing, the measurer has to be surer."""
@@ -73,8 +73,9 @@ class Tracker:
         self._halve = calibration.camera.mm_per_px([board.length_mm / 2, board.width_mm / 2]) < FINEST_PIXEL_MM
         working = replace(calibration, camera=self._working_camera())
         self._detector, self._hands = Detector(working, self._models), HandWatch(working)
-        self._measurer, self._gauge = Measurer(working.camera, self._models), HeightGauge(calibration)
-        self._measurer.field = FieldView(self._field, working.camera, board)
+        self._field_view = FieldView(self._field, working.camera, board)
+        self._measurer = Measurer(working.camera, self._models, self._field_view)
+        self._gauge = HeightGauge(calibration, self._field_view.leans)
         self._rest: RestWatch | None = None
         self._searched_s = self._searched_nearby_s = -math.inf
 
@@ -82,7 +83,7 @@ class Tracker:
         """The camera has moved a little, and the board's surface is now seen so."""
         self.calibration = replace(self.calibration, camera=replace(self.calibration.camera, homography=homography))
         self._measurer.camera = camera = self._working_camera()
-        self._measurer.field = FieldView(self._field, camera, self.calibration.board)
+        self._field_view.look_through(camera)
         self._hands.view.look_through(camera)
 
     def update(self, picture: np.ndarray, frame: int, time_s: float) -> TrackedSnapshot:
@@ -165,10 +166,11 @@ class Tracker:
                 seen[index].keep_look(look)
 
     def _learn_field(self, picture: np.ndarray, time_s: float) -> None:
-        if self._measurer.field and time_s - self._learnt_s > LEARN_FIELD_EVERY_S:
+        if time_s - self._learnt_s > LEARN_FIELD_EVERY_S:
             # A faint man who stays put while the others run is print, and so a part of the field.
             men = [each for each in self._tracks if each.in_play and not (each.stint.faint and self._running)]
-            self._measurer.field.learn(picture, np.array([man.expected(time_s)[:2] for man in men]).reshape(-1, 2))
+            places_mm = np.array([man.expected(time_s)[:2] for man in men]).reshape(-1, 2)
+            self._field_view.learn(picture, places_mm, self._gauge.leans)
             self._learnt_s = time_s
 
     def _board_runs(self, time_s: float, hands: bool) -> bool:
@@ -207,7 +209,7 @@ class Tracker:
         self._adopt(found, time_s, newcomers=everywhere)
 
     def _search_harder(self, picture: np.ndarray, found: list[Reading], taken: list[np.ndarray]) -> list[Reading]:
-        """While men are wanting, try the detector's faintest hints too: a base on a logo can be one of them."""
+        """While men are wanting, try the detector's faintest hints too, and whatever is not the empty field."""
         sure = [each for each in found if each.doubt < BEYOND_DOUBT and not each.fallen and self._on_field(each)]
         if len(taken) + len(sure) >= FULL_SQUADS:
             return found
@@ -215,7 +217,10 @@ class Tracker:
         faint = self._detector.hints(picture)
         hints = [hint for hint in faint if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
         unsure = [each.pose.tolist() for each in found if not any(each is other for other in sure)]
-        guesses = np.vstack([search.scattered(np.reshape(hints[:SCATTERED_HINTS], (-1, 3))), *hints, *unsure])
+        men_mm = np.array([each[:2] for each in taken]).reshape(-1, 2)
+        strangers = self._field_view.strangers(picture, self._detector.view, men_mm)[:SCATTERED_STRANGERS]
+        places = np.r_[np.reshape(hints[:SCATTERED_HINTS], (-1, 3)), np.pad(strangers, ((0, 0), (0, 1)))]
+        guesses = np.vstack([search.scattered(places), *hints, *unsure])
         return sure + [
             each
             for each in search.confirm(self._measurer, picture, guesses, taken)

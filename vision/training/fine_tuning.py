@@ -2,12 +2,13 @@
 
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from calibration.errors import SkyjudgeError
+from vision.bounds import Bounds
 from vision.networks import model_folder
 from vision.training.own_frames import OwnFrame
 from vision.training.tiles import TILES_PER_LOOK, tiles_of_look
@@ -56,6 +57,7 @@ def fine_tune(labels: Path, out: Path, rounds: int) -> Comparison:
     with tempfile.TemporaryDirectory() as work:
         effort = Effort(2, rounds * STEPS_PER_ROUND, PACE)
         model = train(own + simulated, own[:16], effort, Path(work), model_folder())
+        _fitted_bounds(left_out, model).save(model)
         before, after = (
             float(np.concatenate([frame.errors_mm(folder) for frame in left_out]).mean())
             for folder in (model_folder(), model)
@@ -64,3 +66,11 @@ def fine_tune(labels: Path, out: Path, rounds: int) -> Comparison:
         if comparison.better:
             shutil.copytree(model, out, dirs_exist_ok=True)
     return comparison
+
+
+def _fitted_bounds(left_out: list[OwnFrame], model: Path) -> Bounds:
+    """Those in use, widened until they hold on the frames that were left out. So few frames cannot narrow them."""
+    bounds = Bounds.of(model_folder())
+    bounds.save(model)
+    shares = np.concatenate([frame.shares_of_stated_error(model) for frame in left_out])
+    return replace(bounds, edge=bounds.edge * max(float(np.percentile(np.append(shares, 1), 95)), 1))

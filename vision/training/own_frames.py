@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.errors import SkyjudgeError
 from calibration.result import Calibration
+from vision.fit.joint import fit_play
 from vision.track.tracker import Tracker
 from vision.training.tiles import LABEL, TILE_MM, Tile
 from vision.video.pictures import read_picture
@@ -55,11 +56,21 @@ class OwnFrame:
 
     def errors_mm(self, models: Path) -> np.ndarray:
         """How far out these networks put each base."""
-        players = Tracker(self.calibration, models).update(self.picture, 0, 0.0).players
-        found = np.array([(man.x_mm, man.y_mm) for man in players]).reshape(-1, 2)
-        distances = np.linalg.norm(self.labels["at"][:, None] - found, axis=2)
+        distances, _ = self._tracked(models)
         invented = int((distances.min(axis=0) > 2 * MISS_MM).sum())
         return np.r_[distances.min(axis=1, initial=MISS_MM), np.full(invented, MISS_MM)]
+
+    def shares_of_stated_error(self, models: Path) -> np.ndarray:
+        """For each base that these networks find, how far out it is over how far out they say it may be."""
+        distances, errors_mm = self._tracked(models)
+        misses_mm = distances.min(axis=0)
+        return (misses_mm / errors_mm)[misses_mm < MISS_MM]
+
+    def _tracked(self, models: Path) -> tuple[np.ndarray, np.ndarray]:
+        """The distance from each true base to each that is found, and the stated errors of those."""
+        (snapshot,) = fit_play([Tracker(self.calibration, models).update(self.picture, 0, 0.0)])
+        found = np.array([(man.x_mm, man.y_mm, man.error_mm) for man in snapshot.players]).reshape(-1, 3)
+        return np.linalg.norm(self.labels["at"][:, None] - found[:, :2], axis=2), found[:, 2]
 
 
 def _label(base: dict[str, float], calibration: Calibration) -> tuple:
