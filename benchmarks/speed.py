@@ -1,4 +1,4 @@
-"""Speed, memory and accuracy of tracking at 1080p with the board running, beside three baselines.
+"""Speed, memory and accuracy of tracking at 1080p with the board running, beside its baselines.
 
     uv run --extra train python benchmarks/speed.py
 
@@ -7,6 +7,8 @@ Without the `train` extra the stock ultralytics baseline is left out.
 
 import argparse
 import importlib.util
+import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,9 +34,21 @@ from vision.video.ahead import ahead
 from vision.video.file import VideoFile
 from vision.video.writer import VideoWriter
 
+FIRST_RELEASE = "b7e7c27"
 FPS = 60
 SEED = 7
 BASELINE_FRAMES = 120
+TIME_FIRST_RELEASE = """
+import json, sys, time
+from calibration.result import Calibration
+from skyjudge.analysis.tracking import Tracking
+from vision.settling import settle
+from vision.video.ahead import ahead
+from vision.video.file import VideoFile
+video, tracking = VideoFile(sys.argv[1]), Tracking(Calibration.from_json(json.loads(sys.argv[2])))
+started = time.perf_counter()
+print(len(settle([tracking.update(each) for each in ahead(video.frames())])) / (time.perf_counter() - started))
+"""
 
 
 def film_running_board(path: Path, frames: int) -> tuple[Calibration, list[Snapshot]]:
@@ -90,6 +104,14 @@ def stock_tracker(folder: Path) -> Callable[[Path], list]:
     return track
 
 
+def first_release(folder: Path, video: Path, calibration: Calibration) -> float:
+    """Its frames a second, from this repository's history."""
+    subprocess.run(["git", "archive", "--output", folder / "release.zip", FIRST_RELEASE], check=True)
+    shutil.unpack_archive(folder / "release.zip", folder / "release")
+    command = [sys.executable, "-c", TIME_FIRST_RELEASE, str(video), json.dumps(calibration.to_json())]
+    return float(subprocess.run(command, cwd=folder / "release", check=True, capture_output=True).stdout)
+
+
 def position_error_mm(found: list[np.ndarray], truths: list[Snapshot]) -> float:
     """The 95th percentile, over the true bases that something was found near."""
     errors = np.concatenate(
@@ -126,6 +148,7 @@ def main() -> None:
         whole, detections = frames_a_second(lambda: [detector.find(each.picture)[:, :2] for each in first_frames])
         speeds = {
             "skyjudge, decoding included": ours,
+            f"commit {FIRST_RELEASE}": first_release(folder, video.path, calibration),
             "decoding alone": frames_a_second(lambda: decode_alone(video.path))[0],
             "decoding to BGR": frames_a_second(lambda: [each.picture.shape for each in video.frames()])[0],
             "our detector on every whole frame": whole,
@@ -141,7 +164,7 @@ def main() -> None:
         refined = [np.array([(man.x_mm, man.y_mm) for man in each.players]) for each in snapshots[: len(detections)]]
         errors = position_error_mm(refined, truths), position_error_mm(detections, truths)
         print("Position error at 95%: {:.2f} mm, against {:.2f} mm for the detector's keypoints".format(*errors))
-        for laps in () if quick else (3, 10, 100):
+        for laps in () if quick else (3, 30):
             peak_mb = peak_memory_mb(repeat(folder / "lap.mp4", folder / "long.mp4", laps), folder / "out")
             print(f"Peak memory of `analyze` on {laps * len(truths)} frames: {peak_mb:.0f} MB")
 

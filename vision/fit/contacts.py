@@ -18,8 +18,11 @@ TOUCH_SIGMA_MM, GRAZE_SIGMA_MM = 0.1, 0.3
 SAME_CONTACT_S = 0.1
 """The frames of this long count as one measurement together."""
 PUSH_S, LEVEL_MM, FLOOR_S, FLOOR_MM = 0.1, 0.3, 0.4, 0.3
-PUSH_ODDS, NEAR_ODDS = 10.0, 0.3
-"""That two bases touch, against a gap in any one mm: when they seem to push, and when they are only near."""
+SLIDING_MM_S = 60.0
+PUSH_ODDS = 10.0
+"""That two bases which seem to push do touch, against a gap in any one mm."""
+TAIL = 4.0
+"""Gaps are misread by many of their standard errors far more often than a normal curve would have it."""
 
 
 class Contacts:
@@ -38,14 +41,16 @@ class Contacts:
         for side in (0, 1):
             near &= abs(poses[firsts, side] - poses[seconds, side]) < 42
         near[near] = least_gaps(poses[firsts[near]], poses[seconds[near]]) < NEAR_MM + 2
+        firsts, seconds, near = (each[near.any(axis=1)] for each in (firsts, seconds, near))
         self.firsts, self.seconds, frames = firsts[near], seconds[near], np.nonzero(near)[1]
         step_s = max(float(np.median(np.diff(times_s))), 1e-3) if len(times_s) > 1 else 1.0
         self._worth = np.where(running[frames], min(step_s / SAME_CONTACT_S, 1), 1)
         gaps_mm = np.full(near.shape, NEAR_MM + 2)
         gaps_mm[near] = separation(poses[self.firsts], poses[self.seconds]).gaps_mm
-        self.pushing = _pushing(np.where(running, gaps_mm, NEAR_MM + 2)[near.any(axis=1)], step_s)[
-            near[near.any(axis=1)]
-        ]
+        # Two bases that pass each other on parallel courses keep their gap too.
+        apart = poses[firsts, :2] - poses[seconds, :2]
+        slides = np.linalg.norm(np.diff(apart, axis=1, prepend=apart[:, :1]), axis=2) > SLIDING_MM_S * step_s
+        self.pushing = (_level(np.where(running, gaps_mm, NEAR_MM + 2), step_s) & ~slides)[near]
 
     def equations(self, solution: np.ndarray, sigmas_mm: np.ndarray) -> Equations:
         """Near this solution. `sigmas_mm` say how unsure the edges of each row of the paths are without contacts."""
@@ -54,11 +59,9 @@ class Contacts:
         sides = self._paths.along(self.firsts, found.first_slopes), self._paths.along(self.seconds, found.second_slopes)
         columns, slopes = map(np.hstack, zip(*sides, strict=True))
         gaps_mm, sigma_mm = found.gaps_mm, np.hypot(sigmas_mm[self.firsts], sigmas_mm[self.seconds])
-        odds = (
-            np.where(self.pushing, PUSH_ODDS, NEAR_ODDS) * np.exp(-((gaps_mm / sigma_mm) ** 2) / 2) / (2.5 * sigma_mm)
-        )
-        variances = np.where(self.pushing, TOUCH_SIGMA_MM, GRAZE_SIGMA_MM) ** 2
-        variances += np.where(gaps_mm < 0, 0, (sigma_mm**2 + gaps_mm**2) / (odds + 1e-9))
+        odds = PUSH_ODDS / (2.7 * sigma_mm) / (1 + (gaps_mm / sigma_mm) ** 2 / TAIL) ** 2
+        apart = np.where(self.pushing, (sigma_mm**2 + gaps_mm**2) / odds, np.inf)
+        variances = np.where(self.pushing, TOUCH_SIGMA_MM, GRAZE_SIGMA_MM) ** 2 + np.where(gaps_mm < 0, 0, apart)
         # An overlap far beyond the errors is a misreading, or a base that rides up on another.
         weights = self._worth / variances / (1 + (np.minimum(gaps_mm, 0) / sigma_mm / 4) ** 4)
         return Equations.of(
@@ -66,7 +69,7 @@ class Contacts:
         )
 
 
-def _pushing(gaps_mm: np.ndarray, step_s: float) -> Flags:
+def _level(gaps_mm: np.ndarray, step_s: float) -> Flags:
     """For each pair and frame: the gap holds level, and is as small as it gets around then."""
     span, around = (2 * max(round(seconds / step_s / 2 - 0.01), 1) + 1 for seconds in (PUSH_S - step_s, 2 * FLOOR_S))
     level = maximum_filter1d(gaps_mm, span) - minimum_filter1d(gaps_mm, span) < LEVEL_MM

@@ -60,7 +60,8 @@ def _support(poses: np.ndarray, angles: np.ndarray) -> np.ndarray:
 def _growth(poses: np.ndarray, angle: np.ndarray) -> np.ndarray:
     """What a mm more of length, width and nose adds to that."""
     ahead, aside = np.cos(angle - poses[:, HEADING]), np.sin(angle - poses[:, HEADING])
-    by_nose, by_side = poses[:, NOSE] * np.maximum(ahead, 0), aside * poses[:, WIDTH] / 2
+    # A square front that begins to be rounded loses its corners first, and not the face that it pushes with.
+    by_nose, by_side = np.maximum(poses[:, NOSE], 1) * np.maximum(ahead, 0), aside * poses[:, WIDTH] / 2
     curve = np.hypot(by_nose, by_side) + 1e-3
     return np.c_[abs(ahead) / 2, by_side * aside / 2 / curve, np.maximum(ahead, 0) * (by_nose / curve - 1)]
 

@@ -54,7 +54,7 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
     for _ in range(ROUNDS):
         seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
         touches = contacts.equations(solution, alone_mm)
-        solution = Equations.joined([seen, touches, known, *moulds]).improved(solution)
+        solution = Equations.joined([seen, touches, known, _square_fronts(paths, solution), *moulds]).improved(solution)
 
     softened = replace(touches, weights=1 / (1 / (touches.weights + 1e-9) + OTHER_MAN_SIGMA_MM**2 * 8))
     own = Equations.joined([seen, softened]).normal
@@ -80,6 +80,12 @@ def _what_is_usual(paths: Paths, roles: Sequence[Role]) -> Equations:
     weights = np.r_[weights, np.full(len(noses), NOSE_SIGMA_MM**-2)]
     targets = np.r_[np.zeros(len(biases)), np.full(len(noses), USUAL_NOSE_MM)]
     return Equations.of(paths.unknowns, columns[:, None], np.ones(1), targets, weights)
+
+
+def _square_fronts(paths: Paths, solution: np.ndarray) -> Equations:
+    """No nose is less than none."""
+    noses = _each(paths, SIZE)[:, 2:]
+    return Equations.of(paths.unknowns, noses, np.ones(1), np.zeros(1), np.where(solution[noses[:, 0]] < 0, 1e4, 0))
 
 
 def _lessons(paths: Paths, roles: Sequence[Role], scene: int) -> Equations:

@@ -79,7 +79,7 @@ class FieldView:
         return cv2.transform(fields, np.diag([*gains, 1.0])).reshape(len(maps), -1, *fields.shape[1:])
 
     def strangers(self, picture: np.ndarray, view: TopView, men_mm: np.ndarray) -> np.ndarray:
-        """The places where something of a man's size stands on the known field, apart from these men. Plainest first."""
+        """Where something of a man's size stands on the known field, apart from these men. Plainest first."""
         known, gains = self._known, self.gains(picture)
         if known is None or gains is None:
             return np.empty((0, 2))

@@ -17,7 +17,8 @@ SIZE_ODDS, REACH_ODDS = 2.0, 2.0
 STRANGER_ODDS = 0.0
 SQUAD_ODDS = 5.0
 """Men come as squads: the more of the others are known, the likelier each is to be."""
-LOOK_ALIKE_ODDS = 1.5
+CLEAR_ODDS, CLEAR_OF_A_TWIN_ODDS, TWIN_LEVELS = 1.5, 8.0, 7.0
+"""By how much a pairing has to beat the next. Between twins it is the angle that decides, and not the man."""
 SURE_OF_FRONT_ODDS = 6.0
 _HOPELESS = -4.0
 
@@ -46,21 +47,27 @@ def recognise(
     odds = (odds + SQUAD_ODDS * np.mean(odds.max(axis=1) > STRANGER_ODDS) ** 2).clip(STRANGER_ODDS)
     rows, columns = linear_sum_assignment(odds, maximize=True)
     owners = dict(zip(columns.tolist(), rows.tolist(), strict=True))
-    matches = {}
-    for column, row in owners.items():
-        if odds[row, column] > STRANGER_ODDS:
-            # One man who was once not known again is remembered twice. Only those seen side by side are rivals.
-            rivals = [each for each in np.flatnonzero(odds[row]).tolist() if each != column]
-            losses = [
-                odds[row, column]
-                - odds[row, each]
-                + (odds[owners[each], each] - odds[owners[each], column] if each in owners else 0)
-                for each in rivals
-                if plays[each] & plays[column]
-            ]
-            is_turned = bool(turned[row, column] > straight[row, column])
-            matches[row] = Match(column, is_turned, min(losses, default=np.inf) < LOOK_ALIKE_ODDS)
-    return matches
+
+    def has_look_alike(row: int, column: int) -> bool:
+        # One man who was once not known again is remembered twice. Only those seen side by side are rivals.
+        for rival in (
+            each for each in np.flatnonzero(odds[row]).tolist() if each != column and plays[each] & plays[column]
+        ):
+            loss = odds[row, column] - odds[row, rival]
+            loss += odds[owners[rival], rival] - odds[owners[rival], column] if rival in owners else 0
+            if loss < CLEAR_ODDS or (loss < CLEAR_OF_A_TWIN_ODDS and _are_twins(known[column], known[rival])):
+                return True
+        return False
+
+    return {
+        row: Match(column, bool(turned[row, column] > straight[row, column]), has_look_alike(row, column))
+        for column, row in owners.items()
+        if odds[row, column] > STRANGER_ODDS
+    }
+
+
+def _are_twins(one: Portrait, other: Portrait) -> bool:
+    return bool(len(one.looks) and len(other.looks) and look.unlikeness(one.looks, other.looks).min() < TWIN_LEVELS)
 
 
 def _odds(seen: Sequence[Portrait], known: Sequence[Portrait], hints: np.ndarray) -> np.ndarray:
