@@ -2,11 +2,13 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from calibration.errors import SkyjudgeError
+from vision.bounds import Bounds
 from vision.crops import ANSWERS
-from vision.networks import PROBE_KEY, SHIPPED, load_network
+from vision.networks import PROBE_KEY, SHIPPED, ask, load_network
 from vision.track.tracker import Tracker
 
 
@@ -33,3 +35,15 @@ def test_a_measurer_that_answers_otherwise_than_when_it_was_made_is_refused(tmp_
 def test_refereeing_imports_neither_torch_nor_ultralytics():
     script = "import sys, skyjudge.analysis.job; sys.exit(bool({'torch', 'ultralytics'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_network_is_given_only_the_inputs_that_it_names():
+    detector, view = load_network(SHIPPED / "detector.onnx", 12), np.zeros((1, 3, 32, 32), np.float32)
+    assert ask(detector, {"images": view, "fields": view}).shape[:2] == (1, 12)
+
+
+def test_a_model_folder_without_bounds_states_wider_errors_and_damaged_bounds_are_named(tmp_path):
+    assert Bounds.of(tmp_path).edge > Bounds.of(SHIPPED).edge
+    (tmp_path / "bounds.json").write_text('{"version": 1}')
+    with pytest.raises(SkyjudgeError, match="bounds.json is damaged"):
+        Bounds.of(tmp_path)
