@@ -11,6 +11,7 @@ from skyjudge.formats.tracks import read_tracks
 from tests.support.mjpeg_server import MjpegServer
 from tests.support.videos import numbered_picture, write_video
 from tests.support.watched import run_watched
+from vision.learn.memory import TableMemory
 from vision.video.file import VideoFile
 from vision.video.pictures import read_picture, write_picture
 from vision.video.writer import VideoWriter
@@ -173,3 +174,17 @@ def test_a_video_with_no_field_leaves_nothing(cli, saved_calibration, photo, tmp
     assert "no such file" in cli("analyze", tmp_path / "none.mp4", "--out", out).refusal
     assert "output folder" in cli("analyze", photo, "--out", video).refusal
     assert list(tmp_path.iterdir()) == [video]
+
+
+def test_learning_keeps_the_figures_from_one_analysis_to_the_next_and_survives_damage(cli, photo, sample, tmp_path):
+    def figures():
+        options = ["--play", sample.play, "--no-video", "--learn", tmp_path / "table"]
+        assert cli("analyze", photo, "--out", tmp_path, *options).status == 0
+        return {man.figure for man in read_tracks(tmp_path / "tracks.csv")[0].players} - {None}
+
+    first = figures()
+    assert len(first) == 22
+    assert {figure.id for figure in TableMemory.open(tmp_path / "table").figures} == first
+    (tmp_path / "table" / "memory.npz").write_bytes(b"spoilt")
+    assert len(figures()) == 22
+    assert any("set aside" in note for note in read(tmp_path)["notes"])

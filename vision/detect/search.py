@@ -5,11 +5,14 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from calibration.board import Board
 from vision.detect.detector import distinct
 from vision.measure.measurer import Measurer, Reading
 
 APART_MM = 8.0
 """No two bases have centres closer than this, even with one of them on its side."""
+OFF_FIELD_MM = 4.0
+"""A figure first seen with his centre further than this outside the boundary is a spare."""
 PLAIN_FRONT = 2.5
 """In log odds."""
 
@@ -56,7 +59,7 @@ def _core(base: np.ndarray) -> shapely.Geometry:
     return shapely.Polygon(np.c_[corners.real, corners.imag])
 
 
-def scattered(guesses: np.ndarray) -> np.ndarray:
-    """Many starts around each faint guess, whose place and heading the detector only roughly knows."""
-    starts = np.array([(x, y, turn) for x, y in ((0, 0), (6, 0), (-6, 0), (0, 6), (0, -6)) for turn in (0, 60, 120)])
-    return (guesses[:, None] + starts).reshape(-1, 3)
+def is_on_field(reading: Reading, board: Board) -> bool:
+    x_mm, y_mm, _ = reading.pose
+    beyond_ends_mm = abs(x_mm - board.length_mm / 2) - board.length_mm / 2 - board.end_zone_mm
+    return bool(max(-y_mm, y_mm - board.width_mm, beyond_ends_mm) < OFF_FIELD_MM)

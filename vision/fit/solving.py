@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cho_solve_banded, cholesky_banded
 
 from adjudicator.timeline import Flags
 from vision.fit.cast import Role
@@ -15,6 +16,7 @@ from vision.fit.paths import Paths
 from vision.learn.figures import BIASES, SIZE, TRAITS, bias_weights
 
 ROUNDS = 4
+_BANDS = 6
 USUAL_NOSE_MM, NOSE_SIGMA_MM = 4.0, 4.0
 OTHER_MAN_SIGMA_MM = 0.25
 """A contact places a base only as well as the other one is known."""
@@ -47,10 +49,10 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
     known = Equations.joined([_what_is_usual(paths, roles), _lessons(paths, roles, scene)])
     solution = Equations.joined([readings, odometry, known]).improved(np.zeros(paths.unknowns))
     seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
-    covariances = _covariances(paths, Equations.joined([seen, known]).normal)
-    alone_mm = _sigmas(paths, covariances)[0]
+    variances = _variances(paths, Equations.joined([seen, known]).normal)
+    alone_mm = _sigmas(paths, variances)[0]
     contacts = Contacts(paths, paths.poses(solution), times_s, running, hands | (not ideas.contacts))
-    moulds = [_moulds(paths, solution, covariances)] if ideas.moulds else []
+    moulds = [_moulds(paths, solution, variances)] if ideas.moulds else []
     for _ in range(ROUNDS):
         seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
         touches = contacts.equations(solution, alone_mm)
@@ -59,11 +61,13 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
     softened = replace(touches, weights=1 / (1 / (touches.weights + 1e-9) + OTHER_MAN_SIGMA_MM**2 * 8))
     own = Equations.joined([seen, softened]).normal
     edge_sigmas_mm, heading_sigmas_deg = _sigmas(
-        paths, _covariances(paths, own + Equations.joined([known, *moulds]).normal)
+        paths, _variances(paths, own + Equations.joined([known, *moulds]).normal)
     )
     edge_sigmas_mm = np.hypot(edge_sigmas_mm, _unexplained_mm(paths, readings, solution))
     pull = Equations.joined([seen, touches]).pull(solution)
-    evidence = [_evidence(own[block, block].toarray(), solution[block], pull[block]) for block in paths.blocks]
+    informations = [_without_path(own[block, block])[0] for block in paths.blocks]
+    traits = _each(paths, slice(None))
+    evidence = [(each, each @ solution[his] + pull[his]) for each, his in zip(informations, traits, strict=True)]
     return Fit(paths, paths.poses(solution), edge_sigmas_mm, heading_sigmas_deg, evidence)
 
 
@@ -97,28 +101,41 @@ def _lessons(paths: Paths, roles: Sequence[Role], scene: int) -> Equations:
     return Equations.of(paths.unknowns, columns, axes.mT.reshape(-1, TRAITS), targets.ravel(), weights.ravel())
 
 
-def _moulds(paths: Paths, solution: np.ndarray, covariances: list[np.ndarray]) -> Equations:
+def _moulds(paths: Paths, solution: np.ndarray, variances: np.ndarray) -> Equations:
     columns = _each(paths, SIZE)
-    sizes_mm, variances = mould_sizes(solution[columns], np.array([each.diagonal()[SIZE] for each in covariances]))
-    return Equations.of(paths.unknowns, columns.reshape(-1, 1), np.ones(1), sizes_mm.ravel(), 1 / variances.ravel())
+    sizes_mm, doubts = mould_sizes(solution[columns], variances[columns])
+    return Equations.of(paths.unknowns, columns.reshape(-1, 1), np.ones(1), sizes_mm.ravel(), 1 / doubts.ravel())
 
 
-def _covariances(paths: Paths, normal: sparse.csr_array) -> list[np.ndarray]:
-    return [np.linalg.inv(normal[block, block].toarray()) for block in paths.blocks]
+def _variances(paths: Paths, normal: sparse.csr_array) -> np.ndarray:
+    """Of every unknown, with the other men taken as known."""
+    variances = []
+    for block in paths.blocks:
+        information, knots, followers = _without_path(normal[block, block])
+        traits = np.linalg.inv(information)
+        alone = cho_solve_banded((knots, True), np.eye(len(followers), order="F"), check_finite=False).diagonal()
+        variances += [traits.diagonal(), alone + np.vecdot(followers @ traits, followers)]
+    return np.concatenate(variances)
 
 
-def _sigmas(paths: Paths, covariances: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def _without_path(normal: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One role's information on his TRAITS wherever his path lies, that path's factor, and how it moves with them.
+
+    A knot is tied only to its neighbours, so the path's part is a narrow band.
+    """
+    border, path = normal[:TRAITS].toarray(), normal[TRAITS:, TRAITS:]
+    bands = [np.pad(path.diagonal(-below), (0, below)) for below in range(min(_BANDS, path.shape[0]))]
+    knots = cholesky_banded(np.array(bands), lower=True)
+    followers = cho_solve_banded((knots, True), border[:, TRAITS:].T)
+    return border[:, :TRAITS] - border[:, TRAITS:] @ followers, knots, followers
+
+
+def _sigmas(paths: Paths, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the standard errors of the outline and of the heading."""
-    edges, headings = np.zeros((2, paths.unknowns))
-    for block, covariance in zip(paths.blocks, covariances, strict=True):
-        variances = covariance.diagonal()
-        x, y, heading = variances[TRAITS:].reshape(-1, 3).T
-        length, width, nose = variances[SIZE]
-        knots = slice(block.start + TRAITS, block.stop, 3)
-        # Only a corner moves with the nose, and by 0.3 of it.
-        edges[knots], headings[knots] = (x + y) / 2 + (length + width) / 8 + 0.3**2 * nose / 3, heading
-    edge_sigmas, heading_sigmas = (np.sqrt(np.vecdot(each[paths.knots], paths.shares)) for each in (edges, headings))
-    return edge_sigmas, heading_sigmas
+    x, y, heading = (np.vecdot(variances[paths.knots + axis], paths.shares) for axis in range(3))
+    length, width, nose = (variances[paths.traits + axis] for axis in range(3))
+    # Only a corner moves with the nose, and by 0.3 of it.
+    return np.sqrt((x + y) / 2 + (length + width) / 8 + 0.3**2 * nose / 3), np.sqrt(heading)
 
 
 def _unexplained_mm(paths: Paths, readings: Equations, solution: np.ndarray) -> np.ndarray:
@@ -128,10 +145,3 @@ def _unexplained_mm(paths: Paths, readings: Equations, solution: np.ndarray) -> 
     return np.interp(
         np.arange(len(paths.frames)), paths.read_rows, np.convolve(np.pad(excess, 1, "edge"), np.ones(3) / 3, "valid")
     )
-
-
-def _evidence(normal: np.ndarray, solution: np.ndarray, pull: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The normal equations of one role's TRAITS, wherever his path lay."""
-    his, path = slice(TRAITS), slice(TRAITS, None)
-    information = normal[his, his] - normal[his, path] @ np.linalg.solve(normal[path, path], normal[path, his])
-    return information, information @ solution[his] + pull[his]

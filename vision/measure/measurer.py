@@ -20,6 +20,8 @@ MIRRORED = np.r_[0, 1, 3, 2, crops.TURN, crops.NOSE, MIRRORED_REACH]
 MIRRORED_ANSWERS = np.r_[MIRRORED, MIRRORED + crops.SPREADS.start, crops.SPREADS.stop : crops.ANSWERS]
 BOTH_VIEWS = (False, True)
 UNMEASURED_MM = 10.0
+BEYOND_DOUBT = 2e-2
+"""Nearly all true bases are read with less doubt than this, and nearly all print with more."""
 FACING_PRIOR = 1.8
 """The log odds of facing forwards that the network learnt from its training set, and not from the crop."""
 _LEAST_TO_SHARE = 8

@@ -10,7 +10,7 @@ from adjudicator.snapshot import Doubt, Player, Status, Team
 from vision import crops
 from vision.bounds import Bounds
 from vision.measure import look
-from vision.measure.measurer import Reading
+from vision.measure.measurer import BEYOND_DOUBT, Reading
 from vision.track import front
 from vision.track.front import Front
 from vision.track.pose_filter import Pose, PoseFilter
@@ -19,8 +19,6 @@ from vision.track.traits import Traits
 
 TOP_SPEED_MM_S = 300.0
 OTHER_BASE_MM = 1.5
-BEYOND_DOUBT = 2e-2
-"""Nearly all true bases are read with less doubt than this, and nearly all print with more."""
 FAINTEST = 0.98
 PRINT_STAYS_WITHIN_MM = 4.0
 UNREAD_S = 0.25

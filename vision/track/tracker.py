@@ -14,6 +14,7 @@ from vision.bounds import Bounds
 from vision.detect import search
 from vision.detect.detector import Detector
 from vision.detect.hands import HandWatch
+from vision.detect.hints import FULL_SQUADS, search_harder
 from vision.learn.field import EmptyField, FieldView
 from vision.measure.lean import HeightGauge
 from vision.measure.look import looks_of
@@ -26,13 +27,9 @@ from vision.track import identity
 from vision.track.clock import SteadyClock
 from vision.track.following import follow
 from vision.track.sightings import TrackedSnapshot
-from vision.track.track import BEYOND_DOUBT, Track
+from vision.track.track import Track
 
-FULL_SQUADS = 22
-MOST_HINTS, SCATTERED_HINTS, SCATTERED_STRANGERS = 60, 8, 4
 DOUBT_OF_NEWCOMER, DOUBT_OF_LYING_MAN, DOUBT_OF_EXTRA_MAN = 0.45, 0.1, 1e-4
-DOUBT_OF_HINTED_MAN = 0.08
-"""Where the detector saw next to nothing, the measurer has to be surer."""
 FINEST_PIXEL_MM = 0.37
 """The networks know nothing finer, so such a picture is halved."""
 COAST_S = 0.4
@@ -46,8 +43,6 @@ READ_EVERY_S, FIRST_READINGS = 0.06, 4
 LEARN_FIELD_EVERY_S = 0.4
 BLIND_RUN_S = 2.0
 """How long the board is taken to be still running while too few men are seen to tell."""
-OFF_FIELD_MM = 4.0
-"""A figure first seen with his centre further than this outside the boundary is a spare."""
 
 
 class Tracker:
@@ -179,10 +174,9 @@ class Tracker:
         if self._running and len(moving) < sum(track.in_play for track in self._tracks) / 2:
             return time_s - self._witnessed_s < BLIND_RUN_S
         self._witnessed_s = time_s
-        share = {(True, True): 0.25, (True, False): 0.08, (False, True): 0.5, (False, False): 0.25}[
-            self._running, hands
-        ]
-        return sum(moving) >= max(share * len(moving), 6 if hands and not self._running else 1)
+        if not self._running:
+            return sum(moving) >= (max(0.5 * len(moving), 6) if hands else max(0.25 * len(moving), 1))
+        return sum(moving) >= max((0.25 if hands else 0.08) * len(moving), 1)
 
     def _search(self, picture: np.ndarray, time_s: float) -> None:
         seen = self._seen_at(time_s)
@@ -203,29 +197,10 @@ class Tracker:
         taken = [np.r_[track.pose, track.size] for track in seen]
         found = search.confirm(self._measurer, picture, np.concatenate(guesses), taken)
         if afresh:
-            found = self._search_harder(picture, found, taken)
+            found = search_harder(self._detector, self._measurer, self.calibration.board, picture, found, taken)
         if everywhere and self._gauge.needed and (afresh or self._running):
             found = self._gauge_height(picture, seen, found)
         self._adopt(found, time_s, newcomers=everywhere)
-
-    def _search_harder(self, picture: np.ndarray, found: list[Reading], taken: list[np.ndarray]) -> list[Reading]:
-        """While men are wanting, try the detector's faintest hints too, and whatever is not the empty field."""
-        sure = [each for each in found if each.doubt < BEYOND_DOUBT and not each.fallen and self._on_field(each)]
-        if len(taken) + len(sure) >= FULL_SQUADS:
-            return found
-        taken = taken + [np.r_[each.pose, each.size] for each in sure]
-        faint = self._detector.hints(picture)
-        hints = [hint for hint in faint if all(math.dist(hint[:2], each[:2]) > 12 for each in taken)][:MOST_HINTS]
-        unsure = [each.pose.tolist() for each in found if not any(each is other for other in sure)]
-        men_mm = np.array([each[:2] for each in taken]).reshape(-1, 2)
-        strangers = self._field_view.strangers(picture, self._detector.view, men_mm)[:SCATTERED_STRANGERS]
-        places = np.r_[np.reshape(hints[:SCATTERED_HINTS], (-1, 3)), np.pad(strangers, ((0, 0), (0, 1)))]
-        guesses = np.vstack([search.scattered(places), *hints, *unsure])
-        return sure + [
-            each
-            for each in search.confirm(self._measurer, picture, guesses, taken)
-            if each.doubt < DOUBT_OF_HINTED_MAN or any(each.is_near(pose, search.APART_MM, 181) for pose in unsure)
-        ]
 
     def _gauge_height(self, picture: np.ndarray, seen: list[Track], found: list[Reading]) -> list[Reading]:
         """Refine the camera's height, and measure the newly found bases again with it."""
@@ -239,7 +214,11 @@ class Tracker:
         lost = [track for track in self._tracks if track.seen_s < time_s]
         handled = {track.number for track in lost if track.seen_s < self._hands_s}
         if not self._running:
-            found = [each for each in found if self._on_field(each) and each.doubt < DOUBT_OF_NEWCOMER]
+            found = [
+                each
+                for each in found
+                if search.is_on_field(each, self.calibration.board) and each.doubt < DOUBT_OF_NEWCOMER
+            ]
         pairs = identity.match(lost, found, time_s, handled)
         # When most men could be anybody, the hands were setting up a new play, in which old names do not matter.
         set_up_anew = sum(unsure and track.number in handled for track, _, unsure in pairs) > FULL_SQUADS / 2
@@ -258,14 +237,7 @@ class Tracker:
         """A 23rd man, or one first seen lying down, is likelier to be print than the others."""
         crowded = sum(track.in_play for track in self._tracks) >= FULL_SQUADS
         most_doubt = DOUBT_OF_EXTRA_MAN if crowded else DOUBT_OF_LYING_MAN if reading.fallen else DOUBT_OF_NEWCOMER
-        return self._on_field(reading) and reading.doubt < most_doubt
-
-    def _on_field(self, reading: Reading) -> bool:
-        board, (x_mm, y_mm, _) = self.calibration.board, reading.pose
-        beyond_mm = max(
-            -y_mm, y_mm - board.width_mm, abs(x_mm - board.length_mm / 2) - board.length_mm / 2 - board.end_zone_mm
-        )
-        return bool(beyond_mm < OFF_FIELD_MM)
+        return search.is_on_field(reading, self.calibration.board) and reading.doubt < most_doubt
 
 
 def _halved(camera: Camera) -> Camera:
