@@ -4,7 +4,7 @@
     python benchmarks/review.py RECORDING --tenfold 10    time and memory for its first 10 minutes, and ten times that
     python benchmarks/review.py RECORDING --dask 10       one process against a scheduler that loses a worker
     python benchmarks/review.py RECORDING --tables 32     the page of tables, with so many real servers on loopback
-    python benchmarks/review.py RECORDING --event 5000    one fix, in a review of 64 coaches and so many plays
+    python benchmarks/review.py --event 5000              one fix, in a review of 64 coaches and so many plays
 
 The command runs as a user would run it, with no list of games, so the board's size is not told. `--quick` takes the
 first minute alone.
@@ -12,6 +12,7 @@ first minute alone.
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -30,11 +31,12 @@ from adjudicator.game.terms import Coach
 from skyjudge.hall.watching import FRESH_S, Hall
 from skyjudge.review.finding.field import FieldWatch
 from skyjudge.review.finding.stirs import Stirs
-from skyjudge.review.folder import ReviewFolder
+from skyjudge.review.folder import SUMMARY, ReviewFolder, save
 from skyjudge.review.records import ReviewedGame
 from skyjudge.review.scouting.box_score import BoxScore
+from skyjudge.review.summaries import summarise
 from tests.support.cluster import cluster_that_loses_a_worker, results_in
-from tests.support.recordings import join_videos
+from tests.support.recordings import join_videos, sample_drive
 from tests.support.reviews import rows_of
 from tests.support.server import running_server
 from vision.video.file import VideoFile
@@ -226,28 +228,31 @@ def many_tables(count: int, scratch: Path) -> None:
     print(f"{answered} of {count} tables answer in {median(rounds_s):.2f} s, with {summary_bytes} bytes each")
 
 
-def one_fix_in_an_event(video: Path, plays: int, scratch: Path) -> None:
-    """The video's game is copied, with its plays repeated, until 64 coaches have played that many."""
-    review(video, scratch / "out")
+def one_fix_in_an_event(plays: int, scratch: Path) -> None:
+    """Two sample plays make one game. The others are copies of it, with its plays repeated, among 64 coaches."""
+    sample_drive(video := scratch / "drive.mp4", "run", "offside")
+    review(video, scratch / "out", "--workers", "1")
     folder = ReviewFolder(scratch / "out")
     (real,) = folder.games()
     repeated = [play.model_copy(update={"key": f"{at}"}) for at, play in zip(range(PLAYS_A_GAME), cycle(real.plays))]
     with folder.changing_manifest() as manifest:
         manifest.sources[0] = real.source.model_copy(update={"home": "Coach 0", "away": "Coach 1"})
-        for number in range(plays // PLAYS_A_GAME):
-            coaches = {"home": f"Coach {number % 64}", "away": f"Coach {(number + 1 + number // 64) % 64}"}
-            manifest.sources.append(real.source.model_copy(update={"id": f"game-{number}", **coaches}))
-            folder.save_game(real.model_copy(update={"source": manifest.sources[-1], "plays": repeated}))
+        manifest.sources.append(real.source.model_copy(update={"id": "game-0", "home": "Coach 0", "away": "Coach 2"}))
     folder.save_game(real)
+    folder.save_game(real.model_copy(update={"source": manifest.sources[1], "plays": repeated}))
     with running_server(scratch / "data", review_folder=folder.path) as server:
-        started_s = time.monotonic()
         server.app.state.queue.publish()
-        print(f"drawing all {len(rows_of(folder.path / 'plays.csv'))} plays: {time.monotonic() - started_s:.1f} s")
-        stamps = {
-            path: path.stat().st_mtime_ns
-            for name in ("games/game-*/**/*", "coaches/*")
-            for path in folder.path.glob(name)
-        }
+        with folder.changing_manifest() as manifest:
+            for number in range(1, plays // PLAYS_A_GAME):
+                coaches = {"home": f"Coach {number % 64}", "away": f"Coach {(number + 1 + number // 64) % 64}"}
+                manifest.sources.append(source := real.source.model_copy(update={"id": f"game-{number}", **coaches}))
+                shutil.copytree(folder.game("game-0"), folder.game(source.id))
+                copy = real.model_copy(update={"source": source, "plays": repeated})
+                save(folder.game(source.id) / SUMMARY, summarise(copy))
+        server.app.state.queue.publish()
+        print(f"plays in the review: {len(rows_of(folder.path / 'plays.csv'))}")
+        others = (*folder.path.glob("games/game-*/**/*"), *folder.path.glob("coaches/*"))
+        stamps = {path: path.stat().st_mtime_ns for path in others}
         path = f"/api/review/games/{real.source.id}/plays/{real.plays[-1].key}/correction"
         fix = server.http.put(path, json={"los_yd": real.plays[-1].los_yd + 0.2}).raise_for_status()
         changed = Counter(
@@ -262,7 +267,7 @@ def one_fix_in_an_event(video: Path, plays: int, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("recording", type=Path, help="A folder with recording.mp4 and truth.json.")
+    parser.add_argument("recording", type=Path, nargs="?", help="A folder with recording.mp4 and truth.json.")
     parser.add_argument("--tenfold", type=float, metavar="MINUTES")
     parser.add_argument("--dask", type=float, metavar="MINUTES")
     parser.add_argument("--tables", type=int, metavar="COUNT")
@@ -272,6 +277,11 @@ def main() -> None:
     given = parser.parse_args()
     if given.out and given.out.exists():
         parser.error("--out must be new: finished work would not be repeated, and so not be timed.")
+    if given.event:
+        with tempfile.TemporaryDirectory() as name:
+            return one_fix_in_an_event(given.event, Path(name))
+    if given.recording is None:
+        parser.error("Give a recording's folder.")
     video, truth = given.recording / "recording.mp4", json.loads((given.recording / "truth.json").read_bytes())
     with tempfile.TemporaryDirectory() as name:
         scratch, plays = Path(name), truth["plays"]
@@ -279,10 +289,8 @@ def main() -> None:
             return many_tables(given.tables, scratch)
         if given.tenfold:
             return tenfold(video, truth, given.tenfold, scratch)
-        if given.dask or given.quick or given.event:
+        if given.dask or given.quick:
             video, plays = opening(video, truth, given.dask or 1, 1, scratch / "opening.mp4")
-        if given.event:
-            return one_fix_in_an_event(video, given.event, scratch)
         if given.dask:
             return dask_against_one_process(video, scratch)
         return accuracy_and_speed(video, plays, given.out or scratch / "out")

@@ -158,10 +158,7 @@ class Member:
             is_busy=_is_busy(game),
             results=list({result.ticket: result for result in results if result}.values())[-MOST_RESULTS:],
         )
-        response = self._client.post(
-            f"http://{address}{CALL_PATH}",
-            json=call.model_dump(mode="json"),
-        )
+        response = self._client.post(f"http://{address}{CALL_PATH}", json=call.model_dump(mode="json"))
         try:
             return Answer.model_validate_json(response.content)
         except ValidationError:

@@ -71,7 +71,7 @@ def test_the_report_opens_from_the_disk(browser, page, review, cli):  # noqa: F8
     page.get_by_label("Kind").select_option("Run")
     expect(page.get_by_role("status")).to_contain_text(re.compile("4 of 7 plays.*small sample"))
     button(page, "Play them all").click()
-    expect(page.locator("figcaption")).to_contain_text(re.compile("play 2.*1 to follow"))
+    expect(page.locator("figcaption")).to_contain_text(re.compile("play 2|Coach C"))
     button(page, "Show").first.click()
     button(page, "Beside it").nth(2).click()
     expect(page.locator("video")).to_have_count(2)

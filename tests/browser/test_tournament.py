@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, watched_page
-from tests.support.server import running_server, serve_command
+from tests.support.server import PATIENCE_S, running_server, serve_command
 
 NAMES = ["Zoë", "<b>B</b>", *(f"Coach {letter}" for letter in "CDEFGHIJKL")]
 PASTED = "Seed\tName\r\n" + "".join(f"{seed}\t {name} \r\n\r\n" for seed, name in enumerate(NAMES, start=1))
@@ -73,7 +73,8 @@ def results(tournament):
     return [match for match in tournament["matches"] if match["result"]]
 
 
-def test_twelve_coaches_from_a_pasted_roster_to_a_champion(browser, page, tmp_path):
+def test_twelve_coaches_from_a_pasted_roster_to_a_champion(browser, page, tmp_path, monkeypatch):
+    monkeypatch.setattr("skyjudge.hall.member._WAIT_S", PATIENCE_S)
     with ExitStack() as running, ExitStack() as cut_off, watched_page(browser, PHONE) as phone:
         page.expected_errors = phone.expected_errors = ["ERR_CONNECTION", "ERR_EMPTY_RESPONSE"]
         organiser = running.enter_context(serve_command(tmp_path / "hall", "none"))

@@ -12,6 +12,7 @@ from tests.support.server import PATIENCE_S, running_server
 @pytest.fixture(autouse=True)
 def quick_calls(monkeypatch):
     monkeypatch.setattr(member, "CALL_EVERY_S", 0.2)
+    monkeypatch.setattr(member, "_WAIT_S", PATIENCE_S)
 
 
 def eventually(read):
