@@ -26,8 +26,8 @@ def main(review, folder):
         page.goto(next(review.resolve().glob("games/*/index.html")).as_uri())
         save(page, folder / "review-report.png")
         page.locator("h2 a").first.click()
-        page.get_by_role("heading", name="Figures").evaluate("heading => heading.scrollIntoView({block: 'center'})")
-        page.set_viewport_size(TABLET | {"height": 1100})
+        page.set_viewport_size(TABLET | {"height": 600})
+        page.get_by_role("heading", name="Figures").evaluate("heading => heading.parentElement.scrollIntoView()")
         save(page, folder / "scouting.png")
         page.goto("about:blank")
 
