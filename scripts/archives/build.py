@@ -5,12 +5,15 @@ Nothing of a target is run, so one machine builds them all.
 
 import argparse
 import asyncio
+import base64
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
+from markdown_it import MarkdownIt
 from rattler import BuildString, Client, GenericVirtualPackage, PackageName, Version, solve
 from rattler.package_streaming import download_and_extract
 
@@ -18,6 +21,12 @@ from scripts.archives.targets import LEFT_OUT_FILES, LEFT_OUT_OF_PYTHON, LEFT_OU
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 LAUNCHERS = Path(__file__).with_name("launchers")
+DOCS = CHECKOUT / "docs"
+_REFERENCE_FOLLOWS = "[Refereeing](refereeing.md)"
+_GUIDE_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>skyjudge in ten minutes</title>
+<style>body { max-width: 48rem; margin: auto; padding: 1rem; font: 1.1rem/1.5 system-ui, sans-serif }
+img { max-width: 100% } table { border-collapse: collapse } td, th { padding: 0.4rem; border: 1px solid #bbb }</style>
+"""
 
 
 def uv(*arguments: str | Path, **variables: str) -> None:
@@ -72,6 +81,21 @@ def add_launcher_and_notes(target: Target, folder: Path) -> None:
     launcher.write_text((LAUNCHERS / target.launcher).read_text(encoding="utf-8"), encoding="utf-8", newline=newline)
     launcher.chmod(0o755)
     shutil.copy(CHECKOUT / "LICENSE", folder / "LICENSE.txt")
+    (folder / "Guide.html").write_text(guide_page(), encoding="utf-8")
+
+
+def guide_page() -> str:
+    """One file with its pictures inside. Its last lines lead to the reference, which is not in an archive."""
+
+    def inlined(picture: re.Match[str]) -> str:
+        return f"](data:image/png;base64,{base64.b64encode((DOCS / picture[1]).read_bytes()).decode()})"
+
+    text = (DOCS / "guide.md").read_text(encoding="utf-8").partition(_REFERENCE_FOLLOWS)[0]
+    text = re.sub(r"\]\((pictures/[\w-]+\.png)\)", inlined, text)
+    body = MarkdownIt().enable("table").render(text)
+    return _GUIDE_HEAD + re.sub(
+        r"<h2>(.*?)</h2>", lambda h: f'<h2 id="{h[1].lower().replace(" ", "-")}">{h[1]}</h2>', body
+    )
 
 
 def pack(target: Target, folder: Path, out: Path) -> Path:

@@ -26,6 +26,12 @@ def save(page, path):
     assert path.stat().st_size <= LARGEST_BYTES, path
 
 
+def the_checklist(screen, folder):
+    screen.page.goto(f"{screen.server.url}/first-run")
+    expect(screen.page.get_by_text("When you like")).to_be_visible()
+    save(screen.page, folder / "first-run.png")
+
+
 def a_run(screen, folder):
     page = screen.page
     screen.tap(screen.wait_for_sample("carrier")["tap_px"])
@@ -84,6 +90,7 @@ def main(folder):
         watched_page(browser) as page,
     ):
         server.post("/api/games", {"setup": {"home": "Hawks", "away": "Miners"}})
+        the_checklist(Screen(page, server), folder)
         screen = Screen(page, server)
         for scene in (a_run, a_formation_fault, a_stick_pass, the_set_up, the_scoreboard):
             scene(screen, folder)
