@@ -14,7 +14,7 @@ const SET_UP = ["Camera and board", "/#setup"];
 
 /**
  * @param {Record<string, any>} table
- * @param {{advice: {good: boolean, text: string}[], notes: string[]}} setup
+ * @param {{advice: {topic: string, good: boolean, text: string}[], notes: string[]}} setup
  * @returns {Step[]}
  */
 function steps({ camera, calibration, sample, faults, last_play_id: lastPlay }, { advice, notes }) {
@@ -22,7 +22,9 @@ function steps({ camera, calibration, sample, faults, last_play_id: lastPlay }, 
   const seeing = chosen && camera.state === "live";
   const found = seeing && calibration.state === "steady";
   const measured = found && calibration.board.scale_error === 0;
-  const complaints = found ? advice.filter(({ good }) => !good).map(({ text }) => text) : [];
+  // Many cameras have no higher frame rate to give, and the step could then never be ticked.
+  const curable = found ? advice.filter(({ topic, good }) => !good && topic !== "frame_rate") : [];
+  const complaints = curable.map(({ text }) => text);
   const mount = "Fix a webcam or a phone over the middle of the board, looking straight down, and choose it.";
   return [
     {
