@@ -43,6 +43,7 @@ def test_from_a_file_to_the_deciding_frame_and_then_to_its_spot(browser, tmp_pat
         page.get_by_role("button", name="Name a yard line").click()
         tap_picture(page, next(mark["px"] for mark in TRUTH["landmarks"] if mark["yard"] == 30), size)
         page.get_by_label("Its number").fill("30")
+        page.get_by_label("Which half").select_option(label="Left")
         page.get_by_role("button", name="Name it").click()
         expect(call).to_contain_text("on the offense's side")
         assert float(re.search(r"on the ([\d.]+\d)", call.inner_text())[1]) == pytest.approx(SPOT_YD, abs=0.5)

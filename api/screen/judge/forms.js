@@ -47,10 +47,12 @@ export function playInWords(video) {
  */
 function yardFields(video, label, yards, attributes) {
   const halves = endsOf(video).map((end, place) => [String(place), capital(end)]);
+  // Until a line is named the picture does not tell the halves apart, so neither is offered first.
+  const half = knowsYards(video) ? String(Number((yards ?? video.detail.play.los_yd) > 50)) : "";
   return h(
     ".columns",
     numberField(label, "yard", yards === null ? "" : yardLine(yards), { min: 0, max: 50, ...attributes }),
-    selectField("Which half", "half", halves, String(Number((yards ?? video.detail.play.los_yd) > 50))),
+    selectField("Which half", "half", half ? halves : [["", "Choose"], ...halves], half, { required: true }),
   );
 }
 
