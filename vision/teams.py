@@ -12,7 +12,7 @@ from vision.track.track import Track
 
 ALIKE_LEVELS = 12.0
 """Jerseys of one team differ by this much at least, through light and shade."""
-LEAST_SQUAD = 7
+LEAST_SQUAD, FULL_SQUAD = 7, 11
 FACING_LINES_MM = 25.0
 """Between the centres of two lines of bases that have not yet met."""
 _ROW_DEPTH_YD = 1.1
@@ -106,7 +106,10 @@ def _teams_after_the_snap(everyone: dict[int, Player], depths_mm: dict[int, floa
         return dict.fromkeys(everyone, (Team.OFFENSE, True))
     odds = _lightness(colours, colours[~light], colours[light])
     odds *= -1 if depths[light].mean() < depths[~light].mean() - FACING_LINES_MM else 1
-    return _decided(everyone, odds)
+    # A jersey is no proof for a man who is deep on the other side, or for a team that it makes too large.
+    in_larger_team = (odds > 0) == (np.mean(odds > 0) > 0.5)
+    unsure = (np.sign(odds) * depths < -FACING_LINES_MM) | (in_larger_team & (in_larger_team.sum() > FULL_SQUAD))
+    return _decided(everyone, np.where(unsure, np.sign(odds), odds))
 
 
 def _decided(everyone: dict[int, Player], odds: np.ndarray) -> dict[int, tuple[Team, bool]]:

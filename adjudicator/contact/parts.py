@@ -25,11 +25,15 @@ class Meeting:
 
     @classmethod
     def of(cls, visitor: Track, host: Track, frames: np.ndarray, gaps: Gaps) -> "Meeting":
+        errors_mm = np.hypot(visitor.errors_mm[frames], host.errors_mm[frames])
+        # They met at some time since the frame before, and so at some place along this step.
+        apart = visitor.poses[:, :2] - host.poses[:, :2]
+        steps_mm = np.vecdot(apart[frames] - apart[np.maximum(frames - 1, 0)], quarter_turn(gaps.normals))
         return cls(
             outlines(visitor.poses[frames]),
             host.poses[frames],
             gaps,
-            np.hypot(visitor.errors_mm[frames], host.errors_mm[frames]),
+            np.hypot(errors_mm, steps_mm * (errors_mm > 0)),
             np.hypot(visitor.turn_errors[frames], host.turn_errors[frames]),
         )
 

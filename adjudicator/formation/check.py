@@ -11,6 +11,8 @@ from adjudicator.standing import Man
 from adjudicator.wording import RULE_OF, capital, rule_on, sentence
 
 _SPARE_MM = 0.2
+_ACCUSING = 1.5
+"""Dozens of checks are made before each snap, and one in twenty is out by more than its error."""
 _NEED_EVERYONE = {Kind.MEN_ON_LINE, Kind.LINE_SPLIT, Kind.OUT_OF_POSITION, Kind.INELIGIBLE_CARRIER, Kind.STACKING}
 """Faults that one unseen offensive man could explain away."""
 
@@ -31,6 +33,10 @@ class Check:
         fault = self.fault
         if fault.belief is Belief.SURE and self.kind is not Kind.PLAYER_COUNT:
             fault = fault.doubting(lineup.count_doubt(needs_everyone=self.kind in _NEED_EVERYONE))
+        if fault.belief is Belief.SURE and fault.error_mm and (fault.margin_mm or 0) < _ACCUSING * fault.error_mm:
+            fault = fault.doubting(
+                f"the margin of {fault.margin_mm:.1f} mm is barely over the error of {fault.error_mm:.1f} mm"
+            )
         for man in self.men:
             fault = fault.doubting(tracking_doubt(man.player, names[man.id], [Doubt.TEAM]))
             if Doubt.PRESENCE in man.player.doubts:

@@ -90,6 +90,14 @@ class Lineup:
         """Why the center, and with him the tackles and the QB, might be other men."""
         if self.play.center is None and any(self.is_on_line(man).verdict is Verdict.TOO_CLOSE for man in self.offense):
             return "it is not clear who is on the line, and so who the linemen are"
+        return self.line_doubt
+
+    @cached_property
+    def line_doubt(self) -> str | None:
+        """Why a line that seems to have too few men or too many might not."""
+        nearly = (abs(each.margin_mm or 0) < 2 * (each.error_mm or 0) for each in map(self.is_on_line, self.offense))
+        if len(self.on_line) != self.rules.men_on_line and any(nearly):
+            return "one man is too near the limit of the line to count him for sure"
         return None
 
     def count_doubt(self, needs_everyone: bool) -> str | None:

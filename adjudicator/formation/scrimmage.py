@@ -44,6 +44,7 @@ def men_on_line(lineup: Lineup) -> Iterator[Check]:
     if any(Doubt.TEAM in man.player.doubts for man in lineup.men.values()):
         too_few, too_many = (fault.doubting("a man's team is in doubt") for fault in (too_few, too_many))
     fault = too_few | too_many
+    fault = fault.doubting(lineup.line_doubt) if fault.belief is Belief.SURE else fault
     # The man to look at is the one whose move would mend the count.
     by_depth = sorted(lineup.offense, key=lambda man: lineup.depth(man).mm)
     short = too_few.belief >= too_many.belief and fault.margin_mm == too_few.margin_mm

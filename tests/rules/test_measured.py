@@ -176,3 +176,14 @@ def test_a_base_that_can_hardly_be_seen_bears_no_sure_call():
     (fault,) = board.judge().rulings
     assert (fault.kind, fault.verdict) == ("over_line", "too_close")
     assert "can hardly be seen" in fault.reason
+
+
+def test_a_fault_that_is_barely_over_its_error_accuses_nobody():
+    verdicts = [calls(Chalkboard().measured(0.5).put(men.LEFT_END, 387 + past_mm).judge()) for past_mm in (0.6, 1.0)]
+    assert [each[0][:2] for each in verdicts] == [("over_line", "too_close"), ("over_line", "yes")]
+
+
+def test_a_lineman_who_reads_a_little_short_of_the_line_sets_off_no_sure_faults():
+    found = calls(Chalkboard().measured(1.0).put(men.LEFT_GUARD, 375.2).judge())
+    assert ("men_on_line", "too_close") in [each[:2] for each in found]
+    assert {verdict for _, verdict, _ in found} == {"too_close"}

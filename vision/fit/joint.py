@@ -67,7 +67,7 @@ def _players(fit: Fit, roles: Sequence[Role], tracked: dict[int, Path], bounds: 
     for index, role, spell, (x_mm, y_mm, heading, *size_mm), (error_mm, heading_error_deg) in zip(*rows, strict=True):
         live = tracked[spell.number][index]
         doubts = live.doubts - _KNOWN_LATER
-        if portraits[role].front_odds < front.SURE:
+        if portraits[role].front_odds < front.SURE or spell.stint.front.is_contradicted:
             doubts |= {Doubt.FRONT}
         if spell.stint.faint:
             doubts |= {Doubt.PRESENCE}

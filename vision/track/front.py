@@ -27,6 +27,11 @@ class Front(NamedTuple):
         return Front(-self.looks, self.readings, -self.forward_mm, -self.facing_the_line)
 
     @property
+    def is_contradicted(self) -> bool:
+        """He looks the other way round, whatever else speaks for this one."""
+        return self.looks < -1
+
+    @property
     def odds(self) -> float:
         """A passer who leans back looks reversed, so a man who seems to face away needs more to show for it."""
         running = min(max(self.forward_mm / 8, -RUNNING_FORWARDS), RUNNING_FORWARDS)
