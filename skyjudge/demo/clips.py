@@ -96,6 +96,10 @@ class ClipSource:
         self._reach = max(self._reach, min(self._let_go_to(), self.last_frame))
         return self._reach
 
+    @property
+    def held_s(self) -> float:
+        return time.monotonic() - self._due_s
+
     def read(self, timeout_s: float) -> Frame | None:
         deadline_s = time.monotonic() + timeout_s
         while self._sent > self.hold_frame:

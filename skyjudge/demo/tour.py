@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from typing import Literal
 
+from adjudicator.game.accounts import Account
 from adjudicator.game.actions import Action, Correct, Remark, Void
 from adjudicator.game.terms import PLAYS, Coach, Phase, Setup
 from adjudicator.play import Call, Direction, Outcome
@@ -16,6 +17,7 @@ from skyjudge.live.table import Table
 
 Waiting = Literal["carrier", "stop", "decision", "next"]
 
+_CATCH_SHOWN_S = 5.0
 _STOP_HINTS = {
     Outcome.THROW: "The QB has stopped to pass with the sticks. Tap the marked receiver.",
     Outcome.CATCH: "The pass is caught. Choose Catch, and tap the marked receiver.",
@@ -25,6 +27,7 @@ _STOP_HINTS = {
     Outcome.INTERCEPTION: "The pass is picked off. Choose Interception, and tap the marked defender.",
     Outcome.RETURN: "The kick has come down. Choose Return, and tap the marked returner.",
 }
+_SEEN_CATCH = "The camera sees who reaches the ball, so this stop needs no tap. The board runs again in a moment."
 _DECISION_HINTS = {
     (True, True): "Open the replay to see the deciding moment frame by frame. Then accept, or override.",
     (True, False): "The camera is not sure. Look at the replay, and choose how the play ended.",
@@ -120,7 +123,8 @@ class Tour:
             stop = self._clip.play.stops[self._stop_holds.index(hold)]
             if stop.outcome in play.stop.outcomes and not (pending and pending.outcome):
                 taps = {field: _tap(getattr(stop, field)) for field in ("carrier", "interceptor", "ball")}
-                return "stop", _STOP_HINTS[stop.outcome], EnterStop(outcome=stop.outcome, **taps)
+                hint = _SEEN_CATCH if "throw" in play.stops and not play.stop.entered else _STOP_HINTS[stop.outcome]
+                return "stop", hint, EnterStop(outcome=stop.outcome, **taps)
         if pending and not (play and play.phase in ("running", "measuring")):
             return "decision", _DECISION_HINTS[pending.outcome is not None, pending.sure], None
         if self._is_finished:
@@ -162,8 +166,15 @@ class Tour:
         for said in game.state.open_plays:
             if said.play_id in runs and runs[said.play_id].time_s >= self._first_run_s:
                 told = max((stop.index + 1 for stop in said.stops), default=0)
+                told += self._is_caught(said) and self._source.held_s > _CATCH_SHOWN_S
                 return max(self._let_go, self._hold_after([self._snap_hold, *self._stop_holds][: told + 1][-1]))
         return self._let_go
+
+    def _is_caught(self, said: Account) -> bool:
+        """The camera sees how a throw ends, so the coach switches on again without being told."""
+        sight, stops = self._table.camera.sight, self._stop_holds
+        is_after_throw = bool(said.stops) and said.stops[-1].outcome is Outcome.THROW
+        return is_after_throw and sight is not None and sight.frame.index in stops[said.stops[-1].index + 1 :]
 
     def _show(self, number: int) -> None:
         self._number, self._let_go, self._first_run_s = number, self.clips[number].holds[0], time.time()

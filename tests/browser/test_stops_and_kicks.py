@@ -20,7 +20,7 @@ def at_the_set(page, serve, tmp_path):
     def show(name):
         clip = CLIPS[name]
         save_board(tmp_path, clip.play.board())
-        camera = StagedCamera(clip.video, every=4)
+        camera = StagedCamera(clip.video)
         server = serve(camera)
         server.act("start_at", los_yd=clip.play.line_of_scrimmage, direction=clip.play.direction)
         camera.show(clip.holds[0])

@@ -8,6 +8,11 @@ from tests.support.browser import watched_page
 from tests.support.chalkboard import FLANKER, QB, RB
 from tests.support.drawn_table import CALIBRATION, drawn_table, write_grey_clip
 
+REPLAY_IS_SHOWN = """async () => {
+    const { views } = await import("/static/session.js");
+    while (!views.current.film.shown) await new Promise((resolve) => setTimeout(resolve, 50));
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+}"""
 LISTEN = """window.spoken = [];
 speechSynthesis.speak = (utterance) => window.spoken.push(utterance.text);"""
 
@@ -37,8 +42,7 @@ def test_a_dispute_is_two_taps_from_the_first_contact(page, server):
     server.coaches.run(44)
     screen.press("Rule on the last run")
     expect(page.get_by_text("Tap the man who has the ball")).to_be_visible()
-    screen.drawing()
-    expect(page.locator(".position")).to_contain_text("Frame")
+    page.evaluate(REPLAY_IS_SHOWN)
     screen.tap(CALIBRATION.camera.project((427, 60), 5))
     expect(page.get_by_role("region", name="The call")).to_contain_text("Tackle")
 
@@ -47,6 +51,7 @@ def test_two_coaches_play_with_one_tap_a_run_and_hear_the_calls(page, server):
     page.add_init_script(LISTEN)
     screen = Screen(page, server)
     screen.press("No referee")
+    server.wait_for(lambda table: table["way"] == "no_referee")
     server.act("start_at", los_yd=40)
     expect(screen.prompt).to_contain_text("Tap the ball carrier")
     tap_man(screen, RB)
@@ -78,7 +83,7 @@ def test_a_pass_is_the_passer_the_receiver_and_accept(page, server):
     server.coaches.drop_back()
     expect(screen.prompt).to_contain_text("tap the receiver")
     tap_man(screen, FLANKER)
-    expect(screen.prompt).to_contain_text("Catch")
+    expect(screen.prompt).to_contain_text("Catch: ")
     server.coaches.run_after_catch(55)
     screen.press("Accept")
     expect(screen.situation).to_have_text("Ball on the 45, 1st and 10")

@@ -28,7 +28,7 @@ def server(tmp_path_factory):
     def refuse(*_, **__):
         raise SkyjudgeError("Not in this test.")
 
-    with table_at_the_set(tmp_path_factory.mktemp("fuzz"), 4, Limits(requests_per_s=1e6)) as server:
+    with table_at_the_set(tmp_path_factory.mktemp("fuzz"), Limits(requests_per_s=1e6)) as server:
         run_the_play(server)
         with pytest.MonkeyPatch.context() as patch:
             # A made-up address must never be opened.

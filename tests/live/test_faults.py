@@ -26,7 +26,7 @@ from vision.video.live import State
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    with table_at_the_set(tmp_path_factory.mktemp("table"), every=4) as server:
+    with table_at_the_set(tmp_path_factory.mktemp("table")) as server:
         yield server
 
 
@@ -157,7 +157,7 @@ def test_a_play_that_a_kill_cut_short_is_reported_and_can_be_replayed(server, tm
     play_id = server.post("/api/play", CARRIER)["play"]["id"]
     server.camera.show(MID_RUN_FRAME)
     server.wait_for(lambda _: len(server.get(f"/api/plays/{play_id}")["times_s"]) > 20)
-    shutil.copytree(server.live.archive.store.folder, tmp_path / "copy")
+    shutil.copytree(server.live.archive.store.folder, tmp_path / "copy", ignore=shutil.ignore_patterns(".*"))
     with running_server(tmp_path / "copy") as restarted:
         assert proposed(restarted)["game"]["proposal"].startswith("Not seen: skyjudge was stopped")
         assert restarted.http.get(f"/api/plays/{play_id}/frames/10").status_code == 200

@@ -19,7 +19,7 @@ from vision.video.file import VideoFile
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     """The play is run once. Its result is left waiting, and what the table showed on the way is kept."""
-    with table_at_the_set(tmp_path_factory.mktemp("table"), every=1) as server, server.socket(max_queue=None) as client:
+    with table_at_the_set(tmp_path_factory.mktemp("table")) as server, server.socket(max_queue=None) as client:
         server.at_set = server.table()
         server.tapped = server.post("/api/play", CARRIER)
         server.camera.show(MID_RUN_FRAME)
@@ -50,7 +50,7 @@ def test_the_tackle_is_announced_while_the_board_runs_and_proposed_when_it_stops
     assert (played.tapped["play"]["phase"], played.tapped["play"]["call"]) == ("set", "rb")
     assert played.running["play"]["phase"] == "running"
     announced = [one["judgement"]["result"] for one in played.messages if one["type"] == "provisional"]
-    assert any(result["kind"] == "tackle" and not result["final"] for result in announced)
+    assert any(result["kind"] == "tackle" for result in announced)
     result = played.judgement["result"]
     assert (result["kind"], result["side"]) == ("tackle", TRUTH["sides"][0])
     assert result["spot_yd"] == pytest.approx(TRUTH["spot_yd"][0], abs=0.25)

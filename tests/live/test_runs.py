@@ -2,8 +2,14 @@
 
 import pytest
 
+from adjudicator.game.actions import StartAt
+from adjudicator.game.terms import Setup
+from adjudicator.profile import Profile
+from skyjudge.store import Store
 from tests.support.chalkboard import CORNER, FLANKER, QB, RB
 from tests.support.drawn_table import drawn_table
+from tests.support.refereed import propose_as_first_released
+from tests.support.server import running_server
 
 
 @pytest.fixture
@@ -174,3 +180,18 @@ def test_unclaimed_runs_are_pruned_before_any_plays_video(server):
     assert server.get(f"/api/plays/{play}")["has_video"]
     assert practice[0] not in run_ids(server) and run_ids(server)[-2:] == practice[-2:]
     assert server.http.post(f"/api/runs/{practice[0]}/claim", json={}).status_code == 404
+
+
+def test_a_ruling_that_the_first_release_left_waiting_is_corrected_and_undone(tmp_path):
+    with Store(tmp_path) as store:
+        game = store.create_game(Setup(), Profile())
+        store.append(game, StartAt(los_yd=35))
+        propose_as_first_released(store, game, "run", with_video=False)
+    with running_server(tmp_path) as server:
+        before = server.get("/api/plays/1")
+        result = before["judgement"]["result"]
+        corrected = server.post("/api/plays/1/corrections", {"turn_round": [result["by"]]})
+        assert corrected["decision"] == "open" and corrected["judgement"]["result"]["side"] != result["side"]
+        server.act("undo")
+        assert server.get("/api/plays/1") == before
+        assert server.act("accept")["game"]["state"]["los_yd"] == pytest.approx(result["spot_yd"], abs=0.001)

@@ -25,7 +25,7 @@ def server(tmp_path_factory):
         yield server
 
 
-def test_a_stick_pass_goes_from_the_tap_through_two_stops_to_the_spot(server):
+def test_a_stick_pass_takes_three_taps(server):
     clip = CLIPS[number_of("stick_pass")]
     truth = json.loads(clip.video.with_name("truth.json").read_text(encoding="utf-8"))["result"]
     server.post("/api/sample", {"clip": number_of("stick_pass")})
@@ -43,8 +43,6 @@ def test_a_stick_pass_goes_from_the_tap_through_two_stops_to_the_spot(server):
     found_mm = server.post("/api/play/stops", throw)["play"]["ball_mm"]
     assert math.dist(found_mm, server.live.camera.calibration.camera.locate(ball_px)) < 2
 
-    server.wait_for(lambda table: (table["sample"]["entry"] or {}).get("outcome") == "catch")
-    server.post("/api/play/stops", {"outcome": "catch"})
     result = waiting_for(server, "decision")["play"]["judgement"]["result"]
     assert (result["kind"], result["spot_yd"]) == (truth["kind"], pytest.approx(truth["spot_yd"][0], abs=0.25))
     assert server.act("accept")["sample"]["waiting"] == "next"

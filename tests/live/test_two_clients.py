@@ -12,7 +12,7 @@ from skyjudge.review.folder import ReviewFolder
 from tests.support.chalkboard import CORNER, FLANKER, OTHER_BACK, QB, RB
 from tests.support.drawn_table import drawn_table
 
-SEEDS, STEPS = range(int(os.environ.get("SKYJUDGE_SEEDS", "2"))), 50
+SEEDS, STEPS = range(int(os.environ.get("SKYJUDGE_SEEDS", "2"))), 60
 """Set SKYJUDGE_SEEDS for a longer search."""
 
 
@@ -35,7 +35,7 @@ class Client:
         return dice.choice(
             [
                 *[("/api/play", {"carrier": {"player": man}})] * 4,
-                *[("/api/actions", action) for action in offered if action["type"] != "void"] * 5,
+                *[("/api/actions", action) for action in offered if action["type"] != "void"] * 14,
                 ("/api/play/stops", {"outcome": "catch", "carrier": {"player": FLANKER}}),
                 (f"/api/plays/{play}/corrections", {"carrier": man}),
                 (f"/api/runs/{run}/claim", dice.choice([{}, {"carrier": man}])),
@@ -133,7 +133,6 @@ class Day:
         for game in games:
             lines = tuple(record.before.los_yd for record in game.plays() if record.outcome)
             assert not lines or ((game.state.home.score, game.state.away.score), lines) in reported
-        return len(accepted)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -23,10 +23,10 @@ def save_board(folder, board: Board):
 
 
 @contextmanager
-def table_at_the_set(folder, every=3, limits=None):
+def table_at_the_set(folder, limits=None):
     """The server has the camera as `.camera`."""
     save_board(folder, RUN.play.board())
-    camera = StagedCamera(RUN.video, every)
+    camera = StagedCamera(RUN.video)
     with running_server(folder, camera, limits=limits) as server:
         server.camera = camera
         server.act("start_at", los_yd=RUN.play.line_of_scrimmage, direction=RUN.play.direction)

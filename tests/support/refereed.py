@@ -22,16 +22,16 @@ def referee_a_game(folder):
     with Store(folder) as store:
         game = store.create_game(Setup(home="Coach A", away="Coach C", table="Table 4"), Profile())
         store.append(game, actions.StartAt(los_yd=35))
-        _propose(store, game, "run", with_video=True)
+        propose_as_first_released(store, game, "run", with_video=True)
         store.append(game, actions.Accept())
-        _propose(store, game, "offside", with_video=False)
+        propose_as_first_released(store, game, "offside", with_video=False)
         store.append(game, actions.Override(outcome=actions.BallDown(spot_yd=55), reason="Spot <i>agreed</i>"))
         store.append(game, actions.NoGain())
         store.append(game, actions.Touchdown(carrier="away"))
         store.append(game, actions.Kick(good=True))
 
 
-def _propose(store, game, clip, with_video):
+def propose_as_first_released(store, game, clip, with_video):
     snapshots = read_tracks(SAMPLES / clip / "tracks.csv.gz")
     play = read_play_file(SAMPLES / clip / "play.json").resolve(find_player=lambda *_: 8)
     play_id, judgement = store.new_play(game), judge(snapshots, play, Profile())

@@ -12,15 +12,14 @@ from vision.video.writer import TICKS_PER_S
 
 
 class StagedCamera:
-    """Films one clip. The live view gets one frame in `every`, and the recording gets them all."""
+    """Films one clip."""
 
     label = "a staged camera"
 
-    def __init__(self, clip, every=1):
+    def __init__(self, clip):
         self.state = State.LIVE
         self.failure = None
         """Raised once in the thread that reads."""
-        self._every = every
         self._container = open_file(clip)
         self._feed = Feed(self._container, self.label, is_file=True)
         self._chunks = list(self._feed.chunks(0))
@@ -31,11 +30,10 @@ class StagedCamera:
         self._size = None
 
     def show(self, until=None):
-        """Goes on to this frame, or to the end, and returns when the live view has dealt with it."""
+        """Goes on to this frame, or to the end, and returns when the table has dealt with it."""
         stop = len(self._chunks) if until is None else until + 1
-        for start in range(self._next, stop, self._every):
-            chunks = self._chunks[start : min(start + self._every, stop)]
-            self._cues.put([self._stamped(chunk) for chunk in chunks])
+        for chunk in self._chunks[self._next : stop]:
+            self._cues.put([self._stamped(chunk)])
         self._next = stop
         self._cues.put([])
         self._cues.join()

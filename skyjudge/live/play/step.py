@@ -139,8 +139,9 @@ def _due(state: PlayState, game: Game) -> Iterator[Effect]:
         if first.stage == "awaited" and first.numbering != state.numbering and not is_ruled:
             notice = "The camera lost sight of the men before any had moved. Tap the carrier again."
             yield Enter(actions.Release(run=said.play_id), f"{notice} If the board ran meanwhile, enter the result.")
-    if game.state.phase not in RUNS:
-        return
+    pending = game.state.pending
+    if game.state.phase not in RUNS or (pending and not game.state.open_play(pending.play_id)):
+        return  # A ruling that an earlier release left waiting is for people to settle.
     if game.state.open_plays:
         yield from _ruling(state, game, game.state.open_plays[0])
     if state.way == "no_referee":
@@ -198,8 +199,6 @@ def _acceptance(state: PlayState, game: Game) -> Iterator[Effect]:
 
 def _untapped_play(state: PlayState, game: Game) -> Iterator[Effect]:
     """The board ran from the game's line, and the teams now stand elsewhere. It is proposed once."""
-    if game.state.pending or not game.last_entry:
-        return
     claimed, situation = plays_by_run(game), game.state.situation
     since_s = max([game.event_at(1).time_s, *(run.time_s for run in state.seen if run.id in claimed)])
     for run in state.seen:
