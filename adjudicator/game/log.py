@@ -12,6 +12,7 @@ from adjudicator.game.actions import (
     Amend,
     AnyOutcome,
     BallFound,
+    Claim,
     Join,
     Opinion,
     Outcome,
@@ -142,6 +143,7 @@ class Game:
             event = Event(seq=self.seq + 1, time_s=time_s, origin=origin, action=action, supersedes=target.seq)
             in_force: _Link | None = self._without(target)
         else:
+            self._require_runs_free(action, self._in_force)
             state = reduce(self.state, action, self.context(time_s))
             settles = _ruling_seq(self._in_force) if state.pending is not self.state.pending else None
             event = Event(seq=self.seq + 1, time_s=time_s, origin=origin, action=action, supersedes=settles)
@@ -220,6 +222,15 @@ class Game:
                 base = _Link(event, self._reapply(event, base), base)
         return base
 
+    def _require_runs_free(self, action: Action, latest: _Link | None) -> None:
+        if not isinstance(action, Claim | Join):
+            return
+        records = (_record(link, self._state_at(link.earlier)) for link in _newest_first(latest))
+        plays = (one.before.open_play(one.play_id) for one in records if one and one.outcome and one.play_id)
+        settled = {run for said in plays if said for run in said.runs}
+        runs = action.runs if isinstance(action, Claim) else (action.run,)
+        require(settled.isdisjoint(runs), "That run belongs to a play that is settled.")
+
     def _reapply(self, event: Event, onto: _Link | None) -> State:
         state, context = self._state_at(onto), self.context(event.time_s)
         if state.pending and event.supersedes is None and not allowed(state, event.action, context):
@@ -228,6 +239,7 @@ class Game:
         try:
             moved = isinstance(event.action, Accept) and _ruling_seq(onto) != event.supersedes
             require(not moved, "The ruling that it accepted would be gone.")
+            self._require_runs_free(event.action, onto)
             return reduce(state, event.action, context)
         except Refused as refusal:
             if not event.is_entry:

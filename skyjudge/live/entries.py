@@ -129,6 +129,10 @@ class ClaimRun(Correction):
     aside: bool = Field(default=False, description="Only judge it: the game stays as it is.")
 
 
+class NameFigure(Entry):
+    name: Annotated[str, Field(max_length=40, description="Blank takes his name away.")]
+
+
 class Outline(Entry):
     x_mm: Coordinate
     y_mm: Coordinate

@@ -159,9 +159,11 @@ class Table:
 
     def enter_stop(self, entry: EnterStop, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
         self.plays.wait_for_jobs(_ANSWER_WITHIN_S)
-        self._write(
-            request_id, seen, lambda: self.plays.enter(claims.tap_stop(entry, self._pointer(), self.plays), request_id)
-        )
+
+        def tap() -> None:
+            self.plays.enter(claims.tap_stop(entry, self._pointer(), self.plays, self.book.game), request_id)
+
+        self._write(request_id, seen, tap)
 
     def take_line(self, entry: TakeLine, request_id: str | None = None, seen: Seen = UNCHECKED) -> None:
         def take() -> None:

@@ -27,6 +27,10 @@ class PlayFile(StrEnum):
     PLAY = "play.json"
     CALIBRATION = "calibration.json"
     JUDGEMENT = "rulings.json"
+    MEMORY = "memory.npz"
+
+
+_GO_WITH_THE_VIDEO = ["[!.]*.mp4", PlayFile.MEMORY.value]
 
 
 class PlayFolders:
@@ -136,7 +140,7 @@ class PlayFolders:
             return []
         kept = "SELECT disputed, id FROM plays WHERE id NOT IN (SELECT id FROM runs WHERE pruned) ORDER BY id"
         plays, unclaimed = self._database.rows(kept), self._unclaimed_runs()
-        sizes = {one: self._sizes(one, "*" if one in unclaimed else "[!.]*.mp4") for _, one in plays}
+        sizes = {one: self._sizes(one, ["*"] if one in unclaimed else _GO_WITH_THE_VIDEO) for _, one in plays}
         over_budget = sum(sum(files.values()) for files in sizes.values()) - self.budget_bytes
         to_free = max(over_budget, 2 * RECORDING_FLOOR_BYTES - shutil.disk_usage(self.folder).free)
         pruned = []
@@ -161,9 +165,9 @@ class PlayFolders:
             play_id += 1
         return int(play_id)
 
-    def _sizes(self, play_id: int, pattern: str) -> dict[Path, int]:
+    def _sizes(self, play_id: int, patterns: list[str]) -> dict[Path, int]:
         sizes = {}
-        for file in self._folder_of(play_id).glob(pattern):
+        for file in (file for pattern in patterns for file in self._folder_of(play_id).glob(pattern)):
             with suppress(FileNotFoundError):
                 sizes[file] = file.stat().st_size
         return sizes

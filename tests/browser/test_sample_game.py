@@ -51,6 +51,7 @@ def test_an_ordinary_play_takes_two_taps_and_a_dispute_can_be_overridden_and_und
     screen.press("Replay")
     check_the_evidence(page, screen)
     check_the_ruler(page, screen)
+    check_a_name(page, screen)
     check_the_exports(page, screen)
     screen.press("Under other rules")
     screen.dialog.get_by_label("Rules", exact=True).select_option("beltsville")
@@ -108,6 +109,20 @@ def check_the_ruler(page, screen):
     answer = page.get_by_text("yards along the field")
     assert float(answer.inner_text().split()[0]) == pytest.approx(300, abs=4)
     screen.press("Measure")
+
+
+def check_a_name(page, screen):
+    play = f"/api/plays/{state_of(screen)['pending']['play_id']}"
+    known = screen.server.get(f"{play}/figures")[0]["player"]
+    role = screen.server.get(play)["judgement"]["names"][str(known)]
+    for then in ("name him", "see it"):
+        screen.press("Correct a man")
+        screen.dialog.get_by_role("button", name=role).first.click()
+        if then == "name him":
+            screen.press("Name this figure")
+            screen.submit("Name him", His_name="Zoë")
+    expect(screen.dialog.get_by_role("heading").first).to_contain_text("(Zoë)")
+    screen.press("Close")
 
 
 def check_the_exports(page, screen):

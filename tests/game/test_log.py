@@ -5,6 +5,7 @@ from adjudicator.game.actions import (
     Amend,
     BallDown,
     Choose,
+    Claim,
     CoinToss,
     Correct,
     EndPeriod,
@@ -214,3 +215,9 @@ def test_the_log_knows_what_is_undone():
 )
 def test_a_referee_enters_a_penalty_of_his_own(penalty, expected):
     assert series(drive_from(35, down_at(41), OwnPenalty(reason="Delay", **penalty))) == expected
+
+
+def test_no_undo_leaves_a_run_both_settled_and_open():
+    game = drive_from(20, Claim(play_id=1, carrier=8), NoGain(), Undo(seq=3), Claim(play_id=1, carrier=9))
+    assert "settled" in refusal(game, Undo(seq=4))
+    assert "settled" in refusal(game.after(NoGain()), Claim(play_id=1))

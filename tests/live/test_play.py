@@ -13,6 +13,7 @@ from skyjudge.formats.rulings import judgement_from_json
 from skyjudge.store import PlayFile
 from tests.support.live_table import CARRIER, MID_RUN_FRAME, RUN, TRUTH, proposed, table_at_the_set
 from tests.support.server import parse, receive, running_server
+from vision.learn.memory import TableMemory
 from vision.video.file import VideoFile
 
 
@@ -114,6 +115,16 @@ def test_another_leagues_rules_judge_it_differently_and_change_nothing(played):
     front_only = played.get(f"{played.play}/judgement", rules="beltsville")["result"]
     assert (front_only["kind"], front_only["side"]) != ("tackle", TRUTH["sides"][0])
     assert played.get(played.play)["judgement"] == played.judgement
+
+
+def test_a_figure_is_named_once_and_the_run_keeps_the_memory_from_before_it(played):
+    folder = played.live.archive.store.folder
+    known = played.get(f"{played.play}/figures")[0]
+    assert {**known, "name": "Zoë"} in played.put(f"{played.play}/figures/{known['player']}", {"name": " Zoë "})
+    assert [one.id for one in TableMemory.open(folder).figures if one.name == "Zoë"] == [known["figure"]]
+    before = played.live.archive.store.play_path(played.result["play"]["id"], PlayFile.MEMORY)
+    assert before.exists() and TableMemory.open(before.parent).figures == ()
+    assert played.http.put(f"{played.play}/figures/999", json={"name": "Nobody"}).status_code == 404
 
 
 def test_corrected_outlines_are_saved_for_training(played):

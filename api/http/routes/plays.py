@@ -12,10 +12,11 @@ from api.http.routes.disputes import add_dispute_routes
 from api.http.routes.setup import Jpeg
 from skyjudge.analysis.taps import DECK_MM
 from skyjudge.calls.disputed import Disputed
-from skyjudge.live.entries import Correction, Labels
+from skyjudge.live.entries import Correction, Labels, NameFigure
+from skyjudge.live.play import figures
 from skyjudge.live.play.labels import KeptLabels, read_labels, save_labels
 from skyjudge.live.publish.presenting import frame_view, geometry_of, measure
-from skyjudge.live.publish.views import Distance, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
+from skyjudge.live.publish.views import Distance, FigureView, FrameView, Geometry, PlayDetail, PlaySummary, SavedLabels
 from vision.video.pictures import encode_picture
 
 router = APIRouter(prefix="/api/plays", tags=["stored plays"])
@@ -63,6 +64,21 @@ def label_frame(
 ) -> SavedLabels:
     """Save a frame with corrected outlines for `skyjudge train`."""
     return save_labels(table.archive, play_id, frame, labels)
+
+
+@router.get("/{play_id}/figures")
+def read_figures(table: TableDep, play_id: PlayId) -> list[FigureView]:
+    """The men whom the table knows from play to play."""
+    return figures.figures_of(play_id, table.archive, table.camera)
+
+
+@router.put("/{play_id}/figures/{player}")
+def name_figure(
+    table: TableDep, play_id: PlayId, player: FrameIndex, entry: NameFigure, _: RequestId = None
+) -> list[FigureView]:
+    """The name stays with the figure, in this play and in every other."""
+    figures.name_figure(play_id, player, entry.name, table.archive, table.camera)
+    return figures.figures_of(play_id, table.archive, table.camera)
 
 
 @router.get("/{play_id}/gaps")

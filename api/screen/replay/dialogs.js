@@ -1,9 +1,9 @@
 // The replay's dialogs: correcting a man, and another league's view.
 
-import { button, choice, note, selectField } from "../parts/controls.js";
-import { closeDialog, openDialog } from "../parts/dialog.js";
+import { button, choice, field, note, selectField } from "../parts/controls.js";
+import { closeDialog, openDialog, openForm } from "../parts/dialog.js";
 import { h, show } from "../parts/dom.js";
-import { get } from "../parts/http.js";
+import { get, put } from "../parts/http.js";
 import { inOrder } from "../parts/men.js";
 import { reporting } from "../parts/toast.js";
 import { capital, VERDICTS } from "../parts/words.js";
@@ -31,8 +31,19 @@ export function openMan(stored, man, on) {
   openDialog(
     capital(stored.nameOf(man.id)),
     carrier !== null && carrier !== man.id && option("Plot his gap to the carrier", () => on.plotGap(man)),
+    on.correct && stored.figureOf(man.id) && button("Name this figure", () => openFigureName(stored, man)),
     corrections && [h("h3", "Correct, and judge the play again"), h(".offers", corrections)],
   );
+}
+
+function openFigureName(stored, man) {
+  const fields = [
+    field("His name", "name", { value: stored.figureOf(man.id).name, maxlength: 40 }),
+    h("p.soft", "The table knows him by his look, so the name stays with him from play to play."),
+  ];
+  openForm(capital(stored.nameOf(man.id)), fields, "Name him", async (named) => {
+    stored.figures = await put(`${stored.path}/figures/${man.id}`, named);
+  });
 }
 
 export function chooseMan(stored, men, choose) {

@@ -9,14 +9,17 @@ const HELD_FRAMES = 8;
 export class StoredPlay {
   static async load(id, detail = null) {
     const path = `/api/plays/${id}`;
-    const [loaded, tracks, geometry] = await Promise.all([
+    const [loaded, tracks, geometry, figures] = await Promise.all([
       detail ?? get(path),
       get(`${path}/tracks`),
       getIfThere(`${path}/geometry`),
+      get(`${path}/figures`),
     ]);
-    return new StoredPlay(path, loaded, tracks, geometry);
+    return Object.assign(new StoredPlay(path, loaded, tracks, geometry), { figures });
   }
 
+  /** The men whom the table knows from play to play, with any names that they have been given. */
+  figures = [];
   #men;
   #last;
 
@@ -52,7 +55,12 @@ export class StoredPlay {
   }
 
   nameOf(id) {
-    return this.detail.judgement?.names[id] ?? "this man";
+    const [role, name] = [this.detail.judgement?.names[id] ?? "this man", this.figureOf(id)?.name];
+    return name ? `${role} (${name})` : role;
+  }
+
+  figureOf(id) {
+    return this.figures.find(({ player }) => player === id);
   }
 
   /** How the play ended, then every other ruling. The result names its men as a ruling does. */

@@ -62,8 +62,9 @@ def tap_carrier(entry: StartPlay, pointer: Pointer, runner: PlayRunner, game: Ga
     return news.model_copy(update={"play_id": last.play_id if last else runs[0] if runs else runner.await_run()})
 
 
-def tap_stop(entry: EnterStop, pointer: Pointer, runner: PlayRunner) -> actions.Claim:
+def tap_stop(entry: EnterStop, pointer: Pointer, runner: PlayRunner, game: Game) -> actions.Claim:
     finding = runner.state.finding
+    finding = finding if finding and finding.question.said in game.state.open_plays else None
     if finding is None or finding.stop is None or runner.take or runner.state.is_over(finding.question.said):
         raise SkyjudgeError("No play is standing at a stop.")
     said = finding.question.said

@@ -23,6 +23,7 @@ class Take:
         """`frames` goes on growing while the board runs. A run with no id is given one."""
         self.frames = frames
         self.calibration, self._memory = camera.calibration, camera.memory
+        self._memory_before = camera.memory.copy()
         self._archive, store = archive, archive.store
         if run.id:
             store.save_run(run.id, run.model_dump_json())
@@ -71,6 +72,7 @@ class Take:
     def store(self) -> None:
         try:
             self._archive.write_run(self.run.id, self._snapshots, self.calibration)
+            self._memory_before.save(self._archive.store.play_path(self.run.id, PlayFile.MEMORY).parent)
         except (SkyjudgeError, OSError):
             self._problem = "The disk is full or gone, so this run's tracks were not kept."
 

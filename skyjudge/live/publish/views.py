@@ -170,6 +170,12 @@ class PlayDetail(PlaySummary):
     problem: str | None = Field(description="Why the video or the tracks are missing or not whole.")
 
 
+class FigureView(BaseModel):
+    player: int
+    figure: str
+    name: str | None
+
+
 class Distance(BaseModel):
     distance_mm: float
     error_mm: float
