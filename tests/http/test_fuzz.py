@@ -32,7 +32,7 @@ def server(tmp_path_factory):
         run_the_play(server)
         with pytest.MonkeyPatch.context() as patch:
             # A made-up address must never be opened.
-            patch.setattr("skyjudge.live.camera.table_camera.LiveSource", refuse)
+            patch.setattr("skyjudge.live.camera.table_camera.LiveSource.__init__", refuse)
             patch.setattr("skyjudge.hall.member.Member.join", refuse)
             # These take seconds each, and have tests of their own.
             patch.setattr(Exporter, "write", refuse)
