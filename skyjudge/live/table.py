@@ -161,7 +161,9 @@ class Table:
         self.plays.wait_for_jobs(_ANSWER_WITHIN_S)
 
         def tap() -> None:
-            self.plays.enter(claims.tap_stop(entry, self._pointer(), self.plays, self.book.game), request_id)
+            self.plays.enter(
+                claims.tap_stop(entry, self._pointer(), self.plays, self.archive, self.book.game), request_id
+            )
 
         self._write(request_id, seen, tap)
 

@@ -12,7 +12,7 @@ from adjudicator.game.terms import RUNS
 from adjudicator.game.told import plays_by_run, plays_told
 from adjudicator.game.view import if_accepted
 from adjudicator.play import Call, Outcome
-from adjudicator.timeline import find_runs
+from adjudicator.timeline import find_player, find_runs, find_stand_ins
 from calibration.errors import SkyjudgeError
 from skyjudge.live.entries import BadField, ClaimRun, Correction, EnterStop, StartPlay
 from skyjudge.live.play.archive import Archive
@@ -62,7 +62,7 @@ def tap_carrier(entry: StartPlay, pointer: Pointer, runner: PlayRunner, game: Ga
     return news.model_copy(update={"play_id": last.play_id if last else runs[0] if runs else runner.await_run()})
 
 
-def tap_stop(entry: EnterStop, pointer: Pointer, runner: PlayRunner, game: Game) -> actions.Claim:
+def tap_stop(entry: EnterStop, pointer: Pointer, runner: PlayRunner, archive: Archive, game: Game) -> actions.Claim:
     finding = runner.state.finding
     finding = finding if finding and finding.question.said in game.state.open_plays else None
     if finding is None or finding.stop is None or runner.take or runner.state.is_over(finding.question.said):
@@ -75,9 +75,13 @@ def tap_stop(entry: EnterStop, pointer: Pointer, runner: PlayRunner, game: Game)
         interceptor=pointer.man(entry.interceptor, "interceptor"),
         ball_mm=pointer.place(entry.ball, "ball"),
     )
-    news = actions.Claim(play_id=said.play_id, stops=(completed(stop, said, finding.stop.outcomes),))
-    check_men(news, [pointer.snapshot], finding.call)
-    return news
+    whole = completed(stop, said, finding.stop.outcomes)
+    check_men(Account(play_id=said.play_id, stops=(stop,)), [pointer.snapshot], finding.call)
+    if stop.carrier is None and whole.carrier is not None and not find_player(pointer.snapshot, whole.carrier):
+        # A man who was picked up, as a returner is, may have been put down under a new number.
+        stand_ins = find_stand_ins([*archive.snapshots(said.play_id), pointer.snapshot])
+        whole = whole.model_copy(update={"carrier": stand_ins.get(whole.carrier, whole.carrier)})
+    return actions.Claim(play_id=said.play_id, stops=(whole,))
 
 
 def correct(play_id: int, correction: Correction, archive: Archive, game: Game) -> Said:
