@@ -41,12 +41,15 @@ class DoorServer(uvicorn.Server):
         def is_worth_logging(_: logging.LogRecord) -> bool:
             return not self.should_exit  # A request that is cut short by stopping is no error.
 
-        log = logging.getLogger("uvicorn.error")
-        log.addFilter(is_worth_logging)
+        # On Windows, asyncio also logs a request that arrives as its connection is being closed.
+        logs = [logging.getLogger(name) for name in ("uvicorn.error", "asyncio")]
+        for log in logs:
+            log.addFilter(is_worth_logging)
         try:
             super().run(sockets)
         finally:
-            log.removeFilter(is_worth_logging)
+            for log in logs:
+                log.removeFilter(is_worth_logging)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         config = self.config
