@@ -105,10 +105,13 @@ def _teams_after_the_snap(everyone: dict[int, Player], depths_mm: dict[int, floa
     if light.all() or not light.any():
         return dict.fromkeys(everyone, (Team.OFFENSE, True))
     odds = _lightness(colours, colours[~light], colours[light])
-    odds *= -1 if depths[light].mean() < depths[~light].mean() - FACING_LINES_MM else 1
+    light_mm, dark_mm = depths[light].mean(), depths[~light].mean()
+    among_the_light_mm = (depths - (light_mm + dark_mm) / 2) * np.sign(light_mm - dark_mm)
     # A jersey is no proof for a man who is deep on the other side, or for a team that it makes too large.
     in_larger_team = (odds > 0) == (np.mean(odds > 0) > 0.5)
-    unsure = (np.sign(odds) * depths < -FACING_LINES_MM) | (in_larger_team & (in_larger_team.sum() > FULL_SQUAD))
+    unsure = np.sign(odds) * among_the_light_mm < -FACING_LINES_MM
+    unsure |= in_larger_team & (in_larger_team.sum() > FULL_SQUAD)
+    odds *= -1 if light_mm < dark_mm - FACING_LINES_MM else 1
     return _decided(everyone, np.where(unsure, np.sign(odds), odds))
 
 
