@@ -7,7 +7,6 @@ from typing import Self
 
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
-from skyjudge.memory import release_memory
 from vision.fit.joint import fit_play
 from vision.learn.memory import TableMemory
 
@@ -16,7 +15,7 @@ SHORTEST_PIECE, LONGEST_PIECE = 600, 750
 MAX_JUDGED_RUNS, MAX_JUDGED_FRAMES = 8, 3600
 
 _QUIET_FRAMES = 60
-_THINNING_STEP, _THINNED_FROM = 15, 1200
+_THINNING_STEP = 15
 
 
 class SettledTracks:
@@ -34,7 +33,6 @@ class SettledTracks:
                 pickle.dump(fit_play(piece[:cut], memory), self._spool)
                 self._spooled += 1
                 piece = piece[cut:]
-                release_memory()
         self._last = fit_play(piece, memory)
 
     def __enter__(self) -> Self:
@@ -54,7 +52,7 @@ class SettledTracks:
             if len(kept) > MAX_JUDGED_FRAMES or len(find_runs(kept)) > MAX_JUDGED_RUNS:
                 return kept, False
             kept += piece
-            if len(kept) > _THINNED_FROM:
+            if len(kept) > LONGEST_PIECE:
                 kept = [snapshot for place, snapshot in enumerate(kept) if _matters(kept, place)]
         return kept, True
 

@@ -45,7 +45,13 @@ def _watched_tab(context):
     finally:
         page.close()
         unexpected = [error for error in errors if not any(words in error for words in page.expected_errors)]
+        unexpected = [error for error in unexpected if not _is_late_icon(error)]
         assert not unexpected, "\n".join(unexpected)
+
+
+def _is_late_icon(error):
+    """A browser fetches a tab's icon when it likes, which may be after the test's server has stopped."""
+    return "ERR_CONNECTION_REFUSED" in error and error.endswith("icon.svg")
 
 
 def _is_local(url):
