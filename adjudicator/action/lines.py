@@ -7,7 +7,7 @@ import numpy as np
 
 from adjudicator.action.carry import Carry, Extent, Manner
 from adjudicator.action.event import Event, Spot
-from adjudicator.action.spots import or_safety, spotted
+from adjudicator.action.spots import or_safety, spotted, spotted_on_reaching
 from adjudicator.doubt import Belief, Beliefs, moments, tracking_doubt
 from adjudicator.ruling import Kind
 from adjudicator.wording import yards
@@ -44,10 +44,7 @@ def out_of_bounds(carry: Carry) -> Iterator[Event]:
     for edge, line_mm in boundaries:
         claim = f"{carry.name} goes out of bounds"
         for event in _reaching(carry, Kind.OUT_OF_BOUNDS, edge, line_mm, edge.reaches(line_mm), claim):
-            ending, moment = spotted(carry, event, carry.tip, event.moment.index), event.moment
-            # Along a sideline at a shallow angle, a small doubt across the field is a long one down it.
-            drift_yd = np.abs(carry.tip.mm[[moment.earliest, moment.latest]] - carry.tip.mm[moment.index]).max()
-            yield or_safety(carry, _with_spot_error(ending, float(drift_yd) / carry.yard_mm), moment.index)
+            yield spotted_on_reaching(carry, event, edge, line_mm)
 
 
 def deep_sack(carry: Carry) -> Iterator[Event]:
@@ -69,9 +66,3 @@ def _reaching(carry: Carry, kind: Kind, part: Extent, line_mm: float, beliefs: B
         finding = part.finding_at(clearest, line_mm, moment.belief)
         finding = finding.doubting(tracking_doubt(carry.carrier.views[moment.latest], carry.name, []))
         yield Event(kind, finding, moment, (carry.carrier.id,), claim, part.point_at(moment.index))
-
-
-def _with_spot_error(ending: Event, at_least_yd: float) -> Event:
-    if ending.spot is None or ending.spot.error_yd >= at_least_yd:
-        return ending
-    return replace(ending, spot=Spot(ending.spot.yd, at_least_yd))

@@ -2,10 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from adjudicator.action.carry import Carry, Extent
 from adjudicator.action.event import Event, Spot
 from adjudicator.doubt import Belief, tracking_doubt
 from adjudicator.ruling import Kind
+
+SURE_SPOT_YD = 0.5
 
 
 def spotted(carry: Carry, event: Event, part: Extent, index: int, can_be_safety: bool = False) -> Event:
@@ -17,6 +21,35 @@ def spotted(carry: Carry, event: Event, part: Extent, index: int, can_be_safety:
         contact_spot_yd=carry.yard_of(carry.tip.mm[event.moment.index]),
     )
     return or_safety(carry, ending, index) if can_be_safety else ending
+
+
+def spotted_at_contact(carry: Carry, event: Event, part: Extent) -> Event:
+    """They met at some time since the frame before, so the spot is no surer than his step."""
+    index = event.moment.index
+    steps_mm = np.abs(np.diff(part.mm, prepend=part.mm[0])) * (part.errors_mm > 0)
+    blurred = replace(part, errors_mm=np.hypot(part.errors_mm, steps_mm / 2))
+    return spotted(carry, event, blurred, index, can_be_safety=True)
+
+
+def spotted_on_reaching(carry: Carry, event: Event, edge: Extent, line_mm: float) -> Event:
+    """The ball goes to where his tip was as this edge reached the line, which is between two frames."""
+    moment, tip = event.moment, carry.tip
+    around = slice(max(moment.earliest - 1, 0), moment.latest + 1)
+    # Along a sideline at a shallow angle, a small doubt across the field is a long one down it.
+    soonest_mm, place_mm, latest_mm = (
+        _when_reached(edge.mm[around] + doubt * edge.errors_mm[around], line_mm, tip.mm[around]) for doubt in (1, 0, -1)
+    )
+    error_mm = max(abs(soonest_mm - place_mm), abs(latest_mm - place_mm), tip.errors_mm[moment.index])
+    spot = Spot(carry.yard_of(place_mm), float(error_mm / carry.yard_mm))
+    ending = or_safety(carry, replace(spotted(carry, event, tip, moment.index), spot=spot), moment.index)
+    return with_doubtful_spot(ending, "he was at the line for some way" if spot.error_yd > SURE_SPOT_YD else None)
+
+
+def _when_reached(edges_mm: np.ndarray, line_mm: float, places_mm: np.ndarray) -> float:
+    """The place at which the edge first reached the line, or else came nearest to it."""
+    first = int(np.argmax(np.minimum(edges_mm, line_mm)))
+    step = slice(max(first - 1, 0), first + 1)
+    return float(np.interp(line_mm, edges_mm[step], places_mm[step]))
 
 
 def final_spot(carry: Carry, event: Event, can_be_safety: bool = False) -> Event:

@@ -8,7 +8,7 @@ import numpy as np
 from adjudicator.action.carry import Carry, Manner, first_fall
 from adjudicator.action.event import Event, at
 from adjudicator.action.falls import fall_follows
-from adjudicator.action.spots import final_spot, spotted, with_doubtful_spot
+from adjudicator.action.spots import final_spot, spotted_at_contact, with_doubtful_spot
 from adjudicator.contact.pair import Pair
 from adjudicator.doubt import MOMENT_S, Belief, Beliefs, Moment, certainly, contrary, moments, tracking_doubt
 from adjudicator.ruling import Kind, Side
@@ -42,7 +42,7 @@ def sacks(carry: Carry) -> Iterator[Event]:
             sack = _contact(carry, pair, Kind.SACK, moment, tuple(Side), "is sacked")
             knocked_over = fall_follows(carry, carry.fall, index).belief > Belief.NO
             sack = replace(sack, lasts_until=carry.last + 1 if knocked_over else None)
-            sack = spotted(carry, sack, carry.tip if lying else carry.nose, index, can_be_safety=True)
+            sack = spotted_at_contact(carry, sack, carry.tip if lying else carry.nose)
             doubt = None if lying else tracking_doubt(carry.carrier.views[index], carry.name, [Doubt.FRONT])
             yield with_doubtful_spot(sack, doubt)
 
@@ -97,7 +97,7 @@ def _placed(carry: Carry, tackle: Event) -> Event:
     if carry.rules.unclear_is_no_tackle and not tackle.is_sure:
         return tackle
     if carry.rules.spot == "contact":
-        return spotted(carry, tackle, carry.tip, tackle.moment.index, can_be_safety=True)
+        return spotted_at_contact(carry, tackle, carry.tip)
     lasts_until = carry.last + 1
     if carry.fall is not None and fall_follows(carry, carry.fall, tackle.moment.index).belief is Belief.NO:
         lasts_until = carry.fall - 1  # A fall long after the tackle is no fumble: he was already down.

@@ -93,6 +93,18 @@ def test_out_of_bounds_is_spotted_where_he_touches_the_boundary():
     assert (result.kind, result.frame, result.spot_yd) == ("out_of_bounds", 35, pytest.approx(53.4))
 
 
+@pytest.mark.parametrize("frames", [3, 4, 7, 30])
+def test_that_spot_does_not_depend_on_the_frame_rate(frames):
+    assert open_field().run(frames, {RB: (30, -75)}).judge().result.spot_yd == pytest.approx(53.4)
+
+
+@pytest.mark.parametrize(("downfield_mm", "verdict"), [(20, "yes"), (200, "too_close")])
+def test_a_shallow_way_over_the_boundary_leaves_the_spot_in_doubt(downfield_mm, verdict):
+    result = open_field().put(RB, y=15).measured(0.6).run(40, {RB: (downfield_mm, -15)}).judge().result
+    assert (result.kind, result.verdict) == ("out_of_bounds", verdict)
+    assert result.spot_error_yd >= 0.06 * downfield_mm / 15
+
+
 @pytest.mark.parametrize(("driven_back_mm", "kind"), [(7, "tackle"), (7.1, "safety")])
 def test_safety_needs_the_whole_base_behind_the_goal_line_at_the_stop(driven_back_mm, kind):
     board = open_field(-40).put(SAFETY, 20, 60).run(20, {RB: (34, 0)})
