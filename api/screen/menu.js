@@ -8,6 +8,7 @@ import { button } from "./parts/controls.js";
 import { closeDialog, openDialog } from "./parts/dialog.js";
 import { h } from "./parts/dom.js";
 import { keyName, offeredShortcuts } from "./parts/keys.js";
+import { unitsButton } from "./parts/units.js";
 import { link, writing } from "./session.js";
 import { openSetup } from "./setup/view.js";
 
@@ -53,6 +54,10 @@ export async function openMenu() {
         button("Camera and board", () => openSetup().then(closeDialog), { icon: "camera" }),
         h("a.button", { href: "/settings" }, "Settings"),
       ],
+      unitsButton(() => {
+        closeDialog();
+        link.onChange();
+      }),
       button("Keys and marks", openHelp, { icon: "keys" }),
       link.mayAct && page("Judge a video", "/judge"),
       page("Scoreboard", "/scoreboard"),

@@ -1,12 +1,11 @@
 // Changing what was read from a video's picture.
 
-import { button, numberField, selectField } from "../parts/controls.js";
-import { closeDialog, openDialog, openForm } from "../parts/dialog.js";
+import { numberField, selectField } from "../parts/controls.js";
+import { openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
 import { capital, yardLine } from "../parts/words.js";
 
 /** @typedef {import("./stored-video.js").StoredVideo} StoredVideo */
-/** @typedef {(told: object) => Promise<void>} Tell */
 
 const READ = ["", "As read from the picture"];
 /** @type {Record<string, string>} */
@@ -72,7 +71,7 @@ export function openYardLineForm(video, name) {
 
 /**
  * @param {StoredVideo} video
- * @param {Tell} tell
+ * @param {(told: object) => Promise<void>} tell
  */
 export function openPlayForm(video, tell) {
   const { told } = video.detail;
@@ -96,55 +95,5 @@ export function openPlayForm(video, tell) {
       to_go_yd: values.to_go ? Number(values.to_go) : null,
       mirrored: values.mirrored ? values.mirrored === "true" : null,
     }),
-  );
-}
-
-/**
- * @param {StoredVideo} video
- * @param {import("../replay/dispute.js").Man} man
- * @param {{tell: Tell, plotGap: () => Promise<void>}} on
- */
-export function openManOfVideo(video, man, on) {
-  const { told, play, runs, judgement } = video.detail;
-  /** @type {(words: string, action: () => Promise<void>) => HTMLElement} */
-  const option = (words, action) => button(words, () => action().then(closeDialog));
-  /** @type {(words: string, change: object) => HTMLElement} */
-  const fix = (words, change) => option(words, () => on.tell(change));
-  const otherTeam = man.team === "offense" ? "defense" : "offense";
-  const teams = [...told.teams.filter((/** @type {[number]} */ [id]) => id !== man.id), [man.id, otherTeam]];
-  const turned = new Set(told.turn_round);
-  if (!turned.delete(man.id)) turned.add(man.id);
-  // A man who was tapped as the carrier may turn out to have got the ball from the QB.
-  const named = Object.keys(judgement.names).find((id) => judgement.names[id] === "the quarterback");
-  const passer = play.call === "qb" ? play.carrier : (told.quarterback ?? (named ? Number(named) : null));
-  /** @type {(stop: number, outcome: string) => object} What happened at one stop, with the QB keeping it before. */
-  const atStop = (stop, outcome) => {
-    const before = Array.from({ length: stop }, (_, place) => play.stops[place] ?? { outcome: "keep" });
-    const stops = [...before, { outcome, carrier: outcome === "keep" ? null : man.id }];
-    return { call: "qb", carrier: passer ?? play.carrier, stops };
-  };
-  const stopCount = play.carrier === null || ["kickoff", "punt"].includes(play.call) ? 0 : runs.length - 1;
-  const handovers = Array.from({ length: Math.max(stopCount, 0) }, (_, stop) => {
-    const when = stopCount > 1 ? `at stop ${stop + 1}` : "at the stop";
-    if (man.id === (passer ?? play.carrier)) return fix(`He kept the ball ${when}`, atStop(stop, "keep"));
-    if (man.team === "defense") return fix(`He intercepted ${when}`, atStop(stop, "interception"));
-    return ["catch", "pitch"].map((outcome) => fix(`He made the ${outcome} ${when}`, atStop(stop, outcome)));
-  });
-  const { carrier } = judgement.result;
-  openDialog(
-    capital(video.nameOf(man.id)),
-    carrier !== null && carrier !== man.id && option("Plot his gap to the carrier", on.plotGap),
-    h("h3", "Correct, and judge the play again"),
-    h(
-      ".offers",
-      play.carrier !== man.id && fix("He had the ball", { carrier: man.id, call: null, stops: null }),
-      handovers,
-      fix(`He plays for the ${otherTeam}`, { teams }),
-      fix("His front is the other end", { turn_round: [...turned] }),
-      man.team === "offense" && [
-        fix("He is the center", { center: man.id }),
-        fix("He is the quarterback", { quarterback: man.id }),
-      ],
-    ),
   );
 }

@@ -1,8 +1,12 @@
-import { get, post, put } from "../parts/http.js";
+import { get, post, put, remove } from "../parts/http.js";
+import { KICKS } from "../parts/phases.js";
 import { Projection } from "../picture/projection.js";
 import { StoredPlay } from "../replay/stored-play.js";
 
 const PROJECTIONS_KEPT = 120;
+const DEEDS = { keep: "kept the ball", interception: "intercepted", catch: "made the catch", pitch: "took the pitch" };
+/** What was said of the kind of play and of its stops hangs on the carrier, and goes with him. */
+export const NO_CARRIER = { carrier: null, call: null, stops: null };
 
 /** A video that was brought. Its camera may move, so each frame can have a projection of its own. */
 export class StoredVideo extends StoredPlay {
@@ -19,6 +23,10 @@ export class StoredVideo extends StoredPlay {
 
   get fileName() {
     return this.detail.name.replace(/\.\w{1,4}$/, "");
+  }
+
+  get openingFrame() {
+    return 0;
   }
 
   /** All of it, so that the picture does not jump under a finger when the tracks arrive. */
@@ -48,9 +56,48 @@ export class StoredVideo extends StoredPlay {
     return this.#projections.get(frame) ?? this.projection;
   }
 
-  /** @param {object} told */
-  async corrected(told) {
-    return StoredVideo.open(await post(`${this.path}/corrections`, told));
+  /**
+   * @param {import("../replay/dispute.js").Man} man
+   * @returns {[string, object][]}
+   */
+  waysToTheBall({ id, team }) {
+    const { told, play, runs, judgement } = this.detail;
+    // A man who was tapped as the carrier may turn out to have got the ball from the QB.
+    const named = Object.keys(judgement.names).find((one) => judgement.names[one] === "the quarterback");
+    const passer = play.call === "qb" ? play.carrier : (told.quarterback ?? Number(named ?? play.carrier));
+    /** @type {(keyof typeof DEEDS)[]} */
+    const outcomes = id === passer ? ["keep"] : team === "defense" ? ["interception"] : ["catch", "pitch"];
+    const stopCount = play.carrier === null || KICKS.includes(play.call) ? 0 : runs.length - 1;
+    /** @type {[string, object][]} */
+    const ways = play.carrier === id ? [] : [["He had the ball", { ...NO_CARRIER, carrier: id }]];
+    for (let stop = 0; stop < stopCount; stop++) {
+      const before = Array.from({ length: stop }, (_, place) => play.stops[place] ?? { outcome: "keep" });
+      const when = stopCount > 1 ? `at stop ${stop + 1}` : "at the stop";
+      for (const outcome of outcomes) {
+        const stops = [...before, { outcome, carrier: outcome === "keep" ? null : id }];
+        ways.push([`He ${DEEDS[outcome]} ${when}`, { call: "qb", carrier: passer, stops }]);
+      }
+    }
+    return ways;
+  }
+
+  /**
+   * The server takes each list of men whole, so a change to one is added to what was said before.
+   * @param {{teams?: [number, string][], turn_round?: number[]}} change
+   */
+  async corrected(change) {
+    const { told } = this.detail;
+    const turned = new Set(told.turn_round);
+    for (const id of change.turn_round ?? []) if (!turned.delete(id)) turned.add(id);
+    const lists = {
+      teams: change.teams && [...new Map([...told.teams, ...change.teams])],
+      turn_round: change.turn_round && [...turned],
+    };
+    return StoredVideo.open(await post(`${this.path}/corrections`, { ...change, ...lists }));
+  }
+
+  remove() {
+    return remove(this.path);
   }
 
   /** @param {string} label */

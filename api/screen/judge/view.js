@@ -1,15 +1,16 @@
 // One video: tapping its carrier, and then the dispute view with all that was read from the picture.
 
 import { button, note } from "../parts/controls.js";
-import { closeDialog, openDialog } from "../parts/dialog.js";
+import { openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
-import { get, Refusal } from "../parts/http.js";
-import { reporting, toast } from "../parts/toast.js";
-import { manAt } from "../picture/bases.js";
+import { get } from "../parts/http.js";
+import { reporting } from "../parts/toast.js";
+import { tappedMan } from "../picture/bases.js";
 import { INKS } from "../picture/pen.js";
 import { DisputeView } from "../replay/dispute.js";
-import { openManOfVideo, openPlayForm, openYardLineForm, playInWords } from "./forms.js";
-import { StoredVideo } from "./stored-video.js";
+import { carrierQuestion } from "../replay/evidence.js";
+import { openPlayForm, openYardLineForm, playInWords } from "./forms.js";
+import { NO_CARRIER, StoredVideo } from "./stored-video.js";
 
 const POLL_MS = 400;
 
@@ -30,15 +31,17 @@ export class VideoView extends DisputeView {
   async begin() {
     const [width, height] = this.stored.detail.size;
     this.element.classList.toggle("upright", height > width);
-    if (this.video.needsCarrier) this.film.seek(0);
-    while (this.stored.detail.progress !== null) {
+    await this.showResult();
+    if (this.mayAct) return;
+    while (!this.mayAct) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       const video = await StoredVideo.open(await get(this.stored.path));
       if (!this.#isOpen) return;
       await this.#adopt(video);
     }
-    if (!this.video.needsCarrier) await this.showResult();
-    else if (this.#early) await this.#nameCarrier(this.#early.pixel, this.#early.frame);
+    const early = this.#early;
+    if (early) await reporting(() => this.#nameCarrier(early.pixel, early.frame))();
+    else if (!this.video.needsCarrier) await this.showResult();
   }
 
   leave() {
@@ -47,17 +50,18 @@ export class VideoView extends DisputeView {
   }
 
   /** @param {number[]} pixel */
-  tap(pixel) {
+  async tap(pixel) {
     if (this.#isNamingLine) return this.#nameLine(pixel);
     if (!this.video.needsCarrier) return super.tap(pixel);
-    if (this.stored.detail.progress === null) return reporting(() => this.#nameCarrier(pixel, this.frame))();
+    if (this.mayAct) return this.#nameCarrier(pixel, this.frame);
     this.#early = { pixel, frame: this.frame };
     this.render();
   }
 
-  /** @param {import("../replay/dispute.js").Man} man */
-  openMan(man) {
-    openManOfVideo(this.video, man, { tell: (told) => this.#tell(told), plotGap: () => this.plotGap(man) });
+  /** @param {object} change */
+  async correct(change) {
+    await this.#adopt(await this.video.corrected(change));
+    await this.showResult();
   }
 
   /** @param {import("../picture/pen.js").Pen} pen */
@@ -79,17 +83,11 @@ export class VideoView extends DisputeView {
     const { progress, problem, decision } = this.stored.detail;
     if (this.#isNamingLine) return note("info", "Tap a yard line whose number you know.");
     const following = progress !== null && [
-      h("p.soft.small", this.#early ? "Got him. Following the men." : "Following the men. You can tap already."),
+      h("p.soft.small", this.#early ? "Your tap is kept. Following the men." : "Following the men. You can tap already."),
       h("progress", { value: progress, "aria-label": "Following the men" }),
     ];
-    const asking = h(
-      "section.card.stack.asking",
-      h("h2", "Tap the man with the ball"),
-      h("p.soft", "Any frame will do. Pinch or scroll to zoom."),
-      following,
-    );
     return [
-      this.video.needsCarrier && asking,
+      this.video.needsCarrier && carrierQuestion(following),
       problem && note("doubt", problem),
       decision && note("good", `Your decision: ${decision}.`),
     ];
@@ -102,7 +100,7 @@ export class VideoView extends DisputeView {
     const startNaming = () => {
       this.#isNamingLine = !this.#isNamingLine;
       this.stage.lookAt(null);
-      this.stage.element.scrollIntoView();
+      this.scrollToTop();
       this.render();
     };
     const nameLine = told.shift_yd === null ? "Name a yard line" : "Name another yard line";
@@ -112,7 +110,7 @@ export class VideoView extends DisputeView {
       h(
         ".offers",
         part && button(nameLine, startNaming, { icon: "target", pressed: this.#isNamingLine }),
-        button("Change the play", () => openPlayForm(this.video, (told) => this.#tell(told)), { icon: "edit" }),
+        button("Change the play", () => openPlayForm(this.video, (told) => this.correct(told)), { icon: "edit" }),
         remove,
       ),
     ];
@@ -127,7 +125,12 @@ export class VideoView extends DisputeView {
       const isDefault = place === 0 && endings.length > 1 && !decision;
       return button(label, choose, { look: isDefault ? "primary" : "", pressed: label === decision });
     });
-    return buttons.length > 0 && h(".endings", { role: "group", "aria-label": "Your decision" }, buttons);
+    const isTapped = this.stored.detail.told.carrier !== null;
+    return h(
+      ".endings",
+      buttons.length > 0 && h(".endings", { role: "group", "aria-label": "Your decision" }, buttons),
+      isTapped && button("Another man had the ball", () => this.correct(NO_CARRIER), { icon: "undo", look: "quiet" }),
+    );
   }
 
   /**
@@ -137,10 +140,7 @@ export class VideoView extends DisputeView {
   async #nameCarrier(pixel, frame) {
     this.#early = null;
     await this.stored.prepare(frame);
-    const man = manAt(pixel, this.stored.menAt(frame), this.stored.projectionAt(frame));
-    if (man) return this.#tell({ carrier: man.id });
-    toast("doubt", "That tap was on nobody. Tap a man's base or figure.");
-    this.render();
+    await this.correct({ carrier: tappedMan(pixel, this.stored.menAt(frame), this.stored.projectionAt(frame)).id });
   }
 
   /** @param {number[]} pixel */
@@ -149,14 +149,8 @@ export class VideoView extends DisputeView {
     this.#isNamingLine = false;
     this.render();
     openYardLineForm(this.video, (yard) => {
-      return this.#tell({ shift_yd: (this.stored.detail.told.shift_yd ?? 0) + yard - tappedYd, los_yd: null });
+      return this.correct({ shift_yd: (this.stored.detail.told.shift_yd ?? 0) + yard - tappedYd, los_yd: null });
     });
-  }
-
-  /** @param {object} told */
-  async #tell(told) {
-    await this.#adopt(await this.video.corrected(told));
-    if (!this.video.needsCarrier) await this.showResult();
   }
 
   /** @param {StoredVideo} video */
@@ -167,13 +161,7 @@ export class VideoView extends DisputeView {
   }
 
   #askToRemove() {
-    const remove = async () => {
-      const answer = await fetch(this.stored.path, { method: "DELETE" }).catch(() => null);
-      if (!answer?.ok) throw new Refusal("The table did not answer. Try again.");
-      closeDialog();
-      location.hash = "";
-    };
     const words = "It goes from this table, with all that was said of it. Your own copy stays where it is.";
-    openDialog("Remove this video", h("p", words), h("footer", button("Remove", remove, { look: "danger" })));
+    openForm("Remove this video", h("p", words), "Remove", () => this.video.remove().then(() => (location.hash = "")));
   }
 }

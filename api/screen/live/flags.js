@@ -3,6 +3,7 @@
 import { offerButton, offersIn } from "../game/offers.js";
 import { h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
+import { inUnits } from "../parts/units.js";
 
 /** @import { Offer, Play, Ruling } from "./types.js" */
 
@@ -27,7 +28,7 @@ export function flagLine(play, mayAct) {
   const first = flagged.find(({ verdict }) => verdict === "yes") ?? flagged[0];
   if (!first) return h("p.flag.small");
   const more = flagged.length > 1 && ` The replay has ${flagged.length - 1} more.`;
-  const words = h("span", h("b", "Flag: "), first.text, !(first.kind in FOULS) && ` ${NO_PENALTY}`, more);
+  const words = h("span", h("b", "Flag: "), inUnits(first.text), !(first.kind in FOULS) && ` ${NO_PENALTY}`, more);
   return h("p.flag.small", icon("flag"), words, mayAct && play?.phase !== "running" && penaltyButtons(first));
 }
 

@@ -1,6 +1,7 @@
 // The formation check: in words, and marked on the picture.
 
 import { button } from "../parts/controls.js";
+import { inUnits, unit } from "../parts/units.js";
 import { decimal, millimetres, titleOf, yardLine } from "../parts/words.js";
 import { centreOf } from "../picture/bases.js";
 import { directionFrom } from "../picture/points.js";
@@ -79,7 +80,8 @@ export function drawTroubles(pen, men, formation) {
 /** The coaches' view: how much room each man has before he is offside or over the line. */
 export function drawMargins(pen, men, formation, losMm) {
   // With the unit on every label, those of the linemen would cover the backs.
-  pen.tag([6, 6], "Room to spare, in mm", INKS.good, { away: [1, 1], size: 14, solid: false });
+  const { name, mm } = unit();
+  pen.tag([6, 6], `Room to spare (${name})`, INKS.good, { away: [1, 1], size: 14, solid: false });
   for (const { kind, players, verdict, margin_mm: marginMm } of formation.rulings) {
     const man = men.find(({ id }) => id === players[0]);
     if (!LINE_CHECKS.includes(kind) || !man || marginMm === null) continue;
@@ -87,7 +89,7 @@ export function drawMargins(pen, men, formation, losMm) {
     const behind = [man.x_mm + Math.sign(man.x_mm - losMm) * (man.length_mm / 2), man.y_mm];
     const away = [Math.sign(pen.at(behind)[0] - pen.at(centreOf(man))[0]), 0];
     const [sign, ink] = { no: ["", INKS.good], too_close: ["? ", INKS.doubt], yes: ["! ", INKS.bad] }[verdict];
-    const words = sign + decimal(-marginMm, Math.abs(marginMm) < 10 ? 1 : 0);
+    const words = sign + decimal(-marginMm / mm, name === "in" ? 2 : Math.abs(marginMm) < 10 ? 1 : 0);
     // A label that made way for another would stand beside the wrong man.
     pen.tag(pen.at(behind), words, ink, { away, size: 14, solid: verdict !== "no", dodges: false });
   }
@@ -102,5 +104,5 @@ function kindWords({ kind, verdict }) {
 }
 
 function moveWords({ move_mm: moveMm }) {
-  return millimetres(Math.ceil(Math.hypot(...moveMm)), 0);
+  return inUnits(millimetres(Math.ceil(Math.hypot(...moveMm)), 0));
 }

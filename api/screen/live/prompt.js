@@ -1,4 +1,4 @@
-// What the referee should see and do now, for the band under the picture.
+// What the referee should see and do now, for the band by the picture.
 // A prompt has `tone`, `status` and `headline`, and may have `margin`, `detail` (sentences), `advice` and `buttons`.
 
 import { offerButton, offersIn, voidButton } from "../game/offers.js";
@@ -69,7 +69,7 @@ function betweenPlays(table) {
   }
   return {
     tone: "plain",
-    status: game.last || game.rules,
+    status: (!table.sample && game.last) || game.rules,
     headline,
     detail: procedureWords(game),
     buttons: handButtons(game),

@@ -49,7 +49,7 @@ export async function openRuns(table, newer = []) {
 }
 
 /**
- * The last frame of the run, on which a tap names the carrier.
+ * Of its whole play, if it is part of one.
  * @param {Run} run
  */
 export function replayRun(run) {
@@ -57,11 +57,11 @@ export function replayRun(run) {
 }
 
 /**
- * @param {number} runId
- * @param {object} said what is known of it
+ * With no game to enter it in.
+ * @param {Run} run
  */
-export async function ruleAside(runId, said) {
-  const detail = await write(`/api/runs/${runId}/claim`, { ...said, aside: true });
+async function ruleAside(run) {
+  const detail = await write(`/api/runs/${run.id}/claim`, { aside: true });
   await openReplay(detail.id, detail);
 }
 
@@ -73,7 +73,7 @@ function openRun(run, table) {
   const at = seen();
   const say = (/** @type {string} */ what) => () => write(`/api/runs/${run.id}/${what}`, {}, at).then(closeDialog);
   const hasGame = table.way !== "disputes" && table.game.state.phase !== "toss";
-  const claim = hasGame ? () => say("claim")().then(goLive) : () => ruleAside(run.id, {}).then(closeDialog);
+  const claim = hasGame ? () => say("claim")().then(goLive) : () => ruleAside(run).then(closeDialog);
   const isOwn = run.play_id === null || run.play_id === run.id;
   openDialog(
     titleOf(run),

@@ -10,7 +10,7 @@ import { withFormation } from "./formation.js";
 import { ask, listButton, nameOf } from "./taps.js";
 
 /** Nobody has been tapped yet. That can wait: the run is kept all the same. */
-export function tapPrompt({ game, formation, guide, runs: [last] }) {
+export function tapPrompt({ game, formation, guide, sample, runs: [last] }) {
   const { task, advice, action } = taskIn(game.state.phase);
   const isSet = formation && formation.verdict !== "setting_up";
   const isUnclaimed = !formation && last?.play_id === null;
@@ -18,7 +18,7 @@ export function tapPrompt({ game, formation, guide, runs: [last] }) {
     tone: isSet ? "good" : "plain",
     status: isSet ? "Formation legal" : isUnclaimed ? `Run ${last.id} is kept` : "Setting up",
     headline: link.role === "referee" ? task : game.situation,
-    detail: procedureWords(game) || (isSet ? game.last : guide?.text),
+    detail: procedureWords(game) || (isSet ? !sample && game.last : guide?.text),
     advice: isUnclaimed ? "If that was a play, tap the man who has the ball. If not, just set up." : advice,
     buttons: [listButton(), action],
   };

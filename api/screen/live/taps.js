@@ -6,7 +6,7 @@ import { Refusal } from "../parts/http.js";
 import { inOrder } from "../parts/men.js";
 import { RUNS, SNAPS } from "../parts/phases.js";
 import { capital } from "../parts/words.js";
-import { manAt } from "../picture/bases.js";
+import { tappedMan } from "../picture/bases.js";
 import { goLive, link, write } from "../session.js";
 import { feed } from "./feed.js";
 
@@ -41,8 +41,7 @@ export async function answerTap(pixel) {
   const { projection, players } = feed.picture ?? {};
   if (!question || !projection) return;
   if (question.onPlace) return answer(question, () => question.onPlace(projection.toMm(pixel, 0)));
-  const man = manAt(pixel, players, projection);
-  if (!man) throw new Refusal("Nobody stands there. Tap a figure or its base.");
+  const man = tappedMan(pixel, players, projection);
   await answer(question, () => question.onMan(man.id, man.team));
 }
 
@@ -56,7 +55,7 @@ function chooseFromList() {
   if (!question) throw new Refusal("No man is asked for just now.");
   const fits = (man) => !question.team || man.team === question.team;
   const rows = inOrder((feed.picture?.players ?? []).filter(fits), nameOf).map((man) => {
-    const choose = () => answer(question, () => question.onMan(man.id)).then(closeDialog);
+    const choose = () => answer(question, () => question.onMan(man.id, man.team)).then(closeDialog);
     return choice(choose, capital(taps.names[man.id] ?? `A man of the ${man.team}`));
   });
   openDialog(question.headline.replace("Tap", "Choose"), rows.length ? rows : "The camera sees nobody just now.");

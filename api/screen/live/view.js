@@ -53,13 +53,14 @@ export class LiveView {
     const prompt = promptNow(table);
     const referee = link.role === "referee";
     this.#prompt.className = `prompt ${prompt.tone}`;
+    const line = (selector, ...sentences) => h(selector, inUnits(sentences.flat().filter(Boolean).join(" ")));
     show(
       this.#words,
-      h(".row", badge(prompt.tone, prompt.status), prompt.margin && h("span.soft.small", inUnits(`margin ${prompt.margin}`))),
-      h("h2", prompt.headline),
-      h("p", inUnits([prompt.detail].flat().filter(Boolean).join(" "))),
+      h(".row", badge(prompt.tone, prompt.status), prompt.margin && line("span.soft.small", "margin", prompt.margin)),
+      line("h2", prompt.headline),
+      line("p", prompt.detail),
       flagLine(table.play, referee),
-      h("p.soft.small", referee && prompt.advice),
+      line("p.soft.small", referee && prompt.advice),
     );
     show(this.#buttons, referee && prompt.buttons);
     show(this.#tools, tools(table, referee));

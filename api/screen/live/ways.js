@@ -4,7 +4,6 @@ import { button, choice } from "../parts/controls.js";
 import { closeDialog, openDialog } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
 import { put } from "../parts/http.js";
-import { link } from "../session.js";
 import { openSetup } from "../setup/view.js";
 
 /** @import { Table, Way } from "./types.js" */
@@ -21,12 +20,15 @@ const OTHER_PAGES = [
   ["Set up my table", "/first-run"],
 ];
 
+let sampleHasBegun = false;
+
 /**
  * It stands above the picture until a game is under way.
  * @param {Table} table
  */
 export function waysBand(table) {
-  const isWanted = table.sample ? table.way === null : table.game.state.phase === "toss" || table.way === "disputes";
+  sampleHasBegun ||= Boolean(table.sample && table.play);
+  const isWanted = table.sample ? !sampleHasBegun : table.game.state.phase === "toss" || table.way === "disputes";
   const buttons = WAYS.map(([way, title]) =>
     button(title, () => choose(way, table), { pressed: !table.sample && way === (table.way ?? "referee") }),
   );
@@ -51,5 +53,5 @@ export function openWays(table) {
 async function choose(way, table) {
   await put("/api/way", { way });
   closeDialog();
-  if (table.sample && link.mayAct) await openSetup();
+  if (table.sample) await openSetup();
 }

@@ -13,6 +13,7 @@ export const get = async (path) => (await request(path)).json();
 export const getBlob = async (path) => (await request(path)).blob();
 export const post = (path, body = {}) => change("POST", path, body);
 export const put = (path, body) => change("PUT", path, body);
+export const remove = (path) => change("DELETE", path);
 
 /** The answer, or null where the server has no such thing. */
 export async function getIfThere(path) {

@@ -1,5 +1,6 @@
 // The shape of a base, and which man a tap means.
 
+import { Refusal } from "../parts/http.js";
 import { distance } from "./points.js";
 
 const NOSE_POINTS = 20;
@@ -33,4 +34,11 @@ export function manAt(pixel, men, projection) {
   const distanceMm = (man) => Math.min(...tapped.map((point) => distance(point, centreOf(man))));
   const [nearest] = [...men].sort((one, other) => distanceMm(one) - distanceMm(other));
   return nearest && distanceMm(nearest) <= REACH_MM ? nearest : null;
+}
+
+/** For a tap that was asked for, and so has to be answered. */
+export function tappedMan(pixel, men, projection) {
+  const man = manAt(pixel, men, projection);
+  if (!man) throw new Refusal("Nobody stands there. Tap a figure or its base.");
+  return man;
 }

@@ -6,33 +6,29 @@ import { h, show } from "../parts/dom.js";
 import { get, put } from "../parts/http.js";
 import { inOrder } from "../parts/men.js";
 import { reporting } from "../parts/toast.js";
+import { inUnits } from "../parts/units.js";
 import { capital, VERDICTS } from "../parts/words.js";
 
-/** `on` has `correct(correction)`, which is left out for a spectator, and `plotGap(man)`. */
+/** `on` has `plotGap()`, and for a referee `correct(change)`. */
 export function openMan(stored, man, on) {
-  const { play, judgement } = stored.detail;
   const option = (words, action) => button(words, () => action().then(closeDialog));
-  const fix = (words, correction) => option(words, () => on.correct(correction));
   const otherTeam = man.team === "offense" ? "defense" : "offense";
-  const handovers = play.stops.flatMap(({ outcome }, stop) =>
-    ["keep", "incomplete"].includes(outcome) ? [] : [fix(`He is the man of the ${outcome}`, { carrier: man.id, stop })],
-  );
-  const corrections = on.correct && [
-    (play.carrier !== man.id || !stored.detail.sure) && fix("He had the ball", { carrier: man.id }),
-    handovers,
-    fix(`He plays for the ${otherTeam}`, { teams: [[man.id, otherTeam]] }),
-    fix("His front is the other end", { turn_round: [man.id] }),
-    man.team === "offense" && [
-      fix("He is the center", { center: man.id }),
-      fix("He is the quarterback", { quarterback: man.id }),
-    ],
-  ];
-  const carrier = judgement?.result.carrier ?? null;
+  const roles = man.team === "offense" ? ["center", "quarterback"] : [];
+  const corrections = [
+    ...stored.waysToTheBall(man),
+    [`He plays for the ${otherTeam}`, { teams: [[man.id, otherTeam]] }],
+    ["His front is the other end", { turn_round: [man.id] }],
+    ...roles.map((role) => [`He is the ${role}`, { [role]: man.id }]),
+  ].map(([words, change]) => option(words, () => on.correct(change)));
+  const carrier = stored.detail.judgement?.result.carrier ?? null;
   openDialog(
     capital(stored.nameOf(man.id)),
-    carrier !== null && carrier !== man.id && option("Plot his gap to the carrier", () => on.plotGap(man)),
-    on.correct && stored.figureOf(man.id) && button("Name this figure", () => openFigureName(stored, man)),
-    corrections && [h("h3", "Correct, and judge the play again"), h(".offers", corrections)],
+    carrier !== null && carrier !== man.id && option("Plot his gap to the carrier", on.plotGap),
+    on.correct && [
+      stored.figureOf(man.id) && button("Name this figure", () => openFigureName(stored, man)),
+      h("h3", "Correct, and judge the play again"),
+      h(".offers", corrections),
+    ],
   );
 }
 
@@ -61,7 +57,7 @@ export async function openOtherRules(stored) {
     const texts = new Map([result, ...rulings].map(({ text, verdict }) => [text, VERDICTS[verdict].tone]));
     show(
       answer,
-      [...texts].map(([text, tone]) => note(tone, text)),
+      [...texts].map(([text, tone]) => note(tone, inUnits(text))),
     );
   });
   const options = [["", "Choose a league"], ...rules.map(({ value, title }) => [value, title])];

@@ -4,13 +4,13 @@ import { button, note } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
 import { get, getIfThere } from "../parts/http.js";
 import { reporting } from "../parts/toast.js";
-import { inUnits, switchUnits, wantsInches } from "../parts/units.js";
+import { inUnits, unitsButton } from "../parts/units.js";
 import { capital } from "../parts/words.js";
 import { manAt } from "../picture/bases.js";
 import { closeUp } from "../picture/framing.js";
 import { Pen } from "../picture/pen.js";
 import { Stage } from "../picture/stage.js";
-import { chooseMan } from "./dialogs.js";
+import { chooseMan, openMan } from "./dialogs.js";
 import { callCard, callRow, drawEvidence, nearestRow } from "./evidence.js";
 import { openExports, openSaveCall } from "./exports.js";
 import { Film } from "./film.js";
@@ -53,10 +53,12 @@ export class DisputeView {
     this.stage.element.append(this.#measurement);
     Object.assign(this.stage, {
       paint: (/** @type {CanvasRenderingContext2D} */ context) => this.#paint(context),
-      onTap: (/** @type {number[]} */ pixel) => (this.#ruler ? this.#ruler.tap(pixel, this.frame) : this.tap(pixel)),
+      onTap: reporting((/** @type {number[]} */ pixel) =>
+        this.#ruler ? this.#ruler.tap(pixel, this.frame) : this.tap(pixel),
+      ),
     });
     const picture = h(".theatre", this.stage.element, this.film.last >= 0 && this.transport.element, this.#tools);
-    this.element = h(".workbench", picture, h("aside.panel.with-footer", this.#panel, this.#decide));
+    this.element = h(".workbench.dispute", picture, h("aside.panel.with-footer", this.#panel, this.#decide));
   }
 
   /** The frame on the screen. */
@@ -71,7 +73,12 @@ export class DisputeView {
   async showResult() {
     const [result] = this.stored.calls;
     [this.#nearest, this.#plotted] = [null, null];
-    if (!result) return this.film.seek(this.film.last);
+    if (!result) {
+      [this.call, this.#gaps] = [null, []];
+      this.stage.lookAt(null);
+      this.scrollToTop();
+      return this.film.seek(this.stored.openingFrame);
+    }
     await this.showCall(result);
     if (result.by !== null || result.carrier === null) return;
     this.#nearest = await getIfThere(`${this.stored.path}/encounter`);
@@ -81,18 +88,16 @@ export class DisputeView {
   /** @param {Call} call */
   async showCall(call) {
     [this.call, this.#gaps] = [call, []];
+    this.scrollToTop();
     await this.#lookAt(call);
     const gaps = await this.stored.gapsFor(call);
     if (this.call === call) this.#gaps = gaps;
     this.render();
   }
 
-  /**
-   * "He touched him first": how near another man came to the carrier.
-   * @param {Man} man
-   */
-  async plotGap(man) {
-    await this.#showEncounter(await get(`${this.stored.path}/encounter?defender=${man.id}`));
+  /** Which of the two scrolls depends on the screen's shape. */
+  scrollToTop() {
+    for (const element of [this.element, this.#panel]) element.scrollTo(0, 0);
   }
 
   leave() {
@@ -110,6 +115,14 @@ export class DisputeView {
     show(this.#decide, this.decision());
   }
 
+  /** @param {Man} man */
+  #openMan(man) {
+    // "He touched him first": how near another man came to the carrier.
+    const plotGap = async () => this.#showEncounter(await get(`${this.stored.path}/encounter?defender=${man.id}`));
+    const correct = this.mayAct && ((/** @type {object} */ change) => this.correct(change));
+    openMan(this.stored, man, { plotGap, correct });
+  }
+
   /** @param {Encounter} encounter */
   #showEncounter(encounter) {
     const [carrier, defender] = encounter.players.map((id) => this.stored.nameOf(id));
@@ -125,7 +138,7 @@ export class DisputeView {
     const others = stored.calls.filter(({ text, frame }) => text !== call?.text || frame !== call?.frame);
     const nearest = this.#nearest;
     const plot = { deciding: call?.frame, shown: this.frame, seek: (/** @type {number} */ frame) => film.seek(frame) };
-    const units = button(wantsInches() ? "Show millimetres" : "Show inches", this.#changing(switchUnits));
+    const units = unitsButton(() => this.render());
     const save = judgement && button("Save this call", () => openSaveCall(stored));
     return [
       call && callCard(call, stored),
@@ -151,7 +164,7 @@ export class DisputeView {
     const toggleMarks = this.#changing(() => (this.#overlay = !this.#overlay));
     const newRuler = () => new Ruler(stored.path, () => this.render());
     const toggleRuler = this.#changing(() => (this.#ruler = this.#ruler ? null : newRuler()));
-    const correct = () => chooseMan(stored, men, (/** @type {Man} */ man) => this.openMan(man));
+    const correct = () => chooseMan(stored, men, (/** @type {Man} */ man) => this.#openMan(man));
     return [
       call && button("The call", () => this.#lookAt(call), { icon: "target", key: "Z" }),
       stored.projection && [
@@ -194,20 +207,21 @@ export class DisputeView {
   }
 
   /** @param {number[]} pixel */
-  tap(pixel) {
+  async tap(pixel) {
     const { stored, projection } = this;
     const man = stored.detail.play && projection && manAt(pixel, stored.menAt(this.frame), projection);
-    if (man) this.openMan(man);
+    if (man) this.#openMan(man);
   }
 
   get mayAct() {
     return true;
   }
 
-  /** @param {Man} man */
-  openMan(man) {
-    reporting(() => this.plotGap(man))();
-  }
+  /**
+   * Has the play judged again, and shows the result.
+   * @type {(change: object) => Promise<void>}
+   */
+  async correct() {}
 
   /** @returns {unknown} */
   backButton() {

@@ -16,6 +16,12 @@ const TOUCHES = {
 };
 const DEFLECTION_FRAMES = 6;
 
+/** It stands where the call will. */
+export function carrierQuestion(...more) {
+  const advice = h("p.soft", "Any frame will do. Pinch or scroll to zoom.");
+  return h("section.card.stack.asking", h("h2", "Tap the man with the ball"), advice, more);
+}
+
 /** The reason comes first, in words, and the numbers last. */
 export function callCard(call, stored) {
   const isPlotted = call.kind === "closest_approach";
@@ -23,8 +29,9 @@ export function callCard(call, stored) {
     ? { tone: "doubt", words: "Flagged for you" }
     : (isPlotted ? TOUCHES : VERDICTS)[call.verdict];
   const { deflection } = call;
+  const reasonIsSaid = call.reason && call.why?.includes(call.reason.slice(1));
   const facts = [
-    ["Off his line by", deflection && millimetres(deflection.size_mm)],
+    ["Deflection", deflection && millimetres(deflection.size_mm)],
     ["Margin", call.margin_mm != null && call.error_mm != null && withError(call.margin_mm, call.error_mm)],
     ["Gain", call.gain_yd != null && `${decimal(call.gain_yd, 1)} yards`],
     ["At the touch", call.by != null && call.contact_spot_yd != null && spotInWords(call.contact_spot_yd, stored)],
@@ -34,7 +41,7 @@ export function callCard(call, stored) {
     { "aria-label": "The call" },
     h(".row", h("h2.grow", titleOf(call.kind)), badge(tone, words)),
     call.why && h("p.why", inUnits(call.why)),
-    h("p", inUnits(call.why && call.reason ? call.text.replace(`: ${call.reason}.`, ".") : call.text)),
+    h("p", inUnits(reasonIsSaid ? call.text.replace(`: ${call.reason}.`, ".") : call.text)),
     h(
       "dl",
       facts

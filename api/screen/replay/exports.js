@@ -4,6 +4,7 @@ import { button, field, selectField } from "../parts/controls.js";
 import { closeDialog, openDialog, openForm } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
 import { download, get } from "../parts/http.js";
+import { inOrder } from "../parts/men.js";
 import { toast } from "../parts/toast.js";
 import { wantsInches } from "../parts/units.js";
 import { capital, titleOf } from "../parts/words.js";
@@ -58,13 +59,13 @@ export async function openExports(stored, frame, defender) {
 export function openSaveCall(stored) {
   const { result } = stored.detail.judgement;
   const kinds = [...new Set([...ENDINGS, result.kind, "no_call"])];
+  /** @type {{id: number, team: string, y_mm: number}[]} */
   const men = stored.menAt(result.frame);
-  const team = men.find((/** @type {{id: number}} */ man) => man.id === result.carrier)?.team;
-  /** @type {{id: number}[]} */
-  const opponents = men.filter((/** @type {{team: string}} */ man) => man.team !== team);
+  const team = men.find((man) => man.id === result.carrier)?.team;
+  const opponents = men.filter((man) => man.team !== team);
   // Nothing is chosen beforehand: an answer that only repeats the camera's is no evidence.
   const endings = kinds.map((kind) => [kind, kind === "no_call" ? "Nothing ended the play" : titleOf(kind)]);
-  const defenders = opponents.map(({ id }) => [id, capital(stored.nameOf(id))]);
+  const defenders = inOrder(opponents, (id) => stored.nameOf(id)).map(({ id }) => [id, capital(stored.nameOf(id))]);
   const fields = [
     h("p", "This makes one file, with the clip and what you say was right. Nothing is sent anywhere."),
     selectField("How the play really ended", "kind", [["", "Choose"], ...endings], "", { required: true }),

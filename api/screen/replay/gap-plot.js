@@ -1,7 +1,7 @@
 // The gap between two bases against time, with its error band, and the part of the base that is nearest.
 
 import { h, svg } from "../parts/dom.js";
-import { inUnits } from "../parts/units.js";
+import { inUnits, unit } from "../parts/units.js";
 import { withError } from "../parts/words.js";
 
 const [WIDTH, HEIGHT] = [340, 150];
@@ -9,7 +9,7 @@ const AREA = { left: 34, right: WIDTH - 6, top: 12, bottom: HEIGHT - 22 };
 const AREA_HEIGHT = AREA.bottom - AREA.top;
 const CLIP = { y: AREA.top, width: WIDTH, height: AREA_HEIGHT, viewBox: `0 ${AREA.top} ${WIDTH} ${AREA_HEIGHT}` };
 const WINDOW_S = 0.4;
-const TICKS_MM = [1, 2, 5, 10, 20, 50, 100, 200];
+const TICKS = { mm: [1, 2, 5, 10, 20, 50, 100, 200], in: [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10] };
 const PARTS = {
   front: "M8 22A14 18 0 0 1 36 22",
   left: "M8 22V54",
@@ -63,8 +63,9 @@ function reading({ gap_mm: gapMm, error_mm: errorMm, side: asPictured }, mirrore
 /** The last millimetres decide, so the scale fits the closest approach and lets the rest run off the top. */
 function scaleFor(samples, middleS) {
   const closest = samples.reduce((best, gap) => (gap.gap_mm < best.gap_mm ? gap : best));
+  const ticksMm = TICKS[unit().name].map((tick) => tick * unit().mm);
   const tickMm =
-    TICKS_MM.find((tick) => 3 * tick >= Math.max(4, 2 * closest.gap_mm + 4 * closest.error_mm)) ?? TICKS_MM.at(-1);
+    ticksMm.find((tick) => 3 * tick >= Math.max(4, 2 * closest.gap_mm + 4 * closest.error_mm)) ?? ticksMm.at(-1);
   const [lowMm, highMm] = [-tickMm, 3 * tickMm];
   const width = AREA.right - AREA.left;
   return {
@@ -76,9 +77,10 @@ function scaleFor(samples, middleS) {
 }
 
 function axes({ x, y, tickMm }, middleS, originS) {
+  const label = (mm) => String(Number((mm / unit().mm).toFixed(2)));
   const levels = [0, 1, 2, 3].map((count) => [
     svg(`path.${count ? "grid" : "zero"}`, { d: `M${AREA.left} ${y(count * tickMm)}H${AREA.right}` }),
-    svg("text", { x: AREA.left - 6, y: y(count * tickMm) + 4, "text-anchor": "end" }, String(count * tickMm)),
+    svg("text", { x: AREA.left - 6, y: y(count * tickMm) + 4, "text-anchor": "end" }, label(count * tickMm)),
   ]);
   const times = [-0.3, 0, 0.3].map((offsetS) => {
     const sinceS = middleS + offsetS - originS;
@@ -88,7 +90,7 @@ function axes({ x, y, tickMm }, middleS, originS) {
   return [
     levels,
     times,
-    svg("text", { x: 2, y: HEIGHT - 5 }, "mm"),
+    svg("text", { x: 2, y: HEIGHT - 5 }, unit().name),
     svg("text", { x: AREA.left + 4, y: y(0) + 16 }, "touching"),
   ];
 }

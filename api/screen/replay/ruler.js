@@ -1,5 +1,4 @@
 import { get } from "../parts/http.js";
-import { reporting } from "../parts/toast.js";
 import { inUnits } from "../parts/units.js";
 import { withError } from "../parts/words.js";
 import { distance, mix } from "../picture/points.js";
@@ -21,7 +20,7 @@ export class Ruler {
     return `${withError(mm, errorMm)}, or ${Math.abs(yards).toFixed(2)} yards along the field`;
   }
 
-  tap = reporting(async (pixel, frame) => {
+  async tap(pixel, frame) {
     const ends = [
       ...[...this.#ends].sort((one, other) => distance(other, pixel) - distance(one, pixel)).slice(0, 1),
       pixel,
@@ -33,7 +32,7 @@ export class Ruler {
     const measured = await get(`${this.path}/distance?${new URLSearchParams({ u1, v1, u2, v2, frame })}`);
     if (ends === this.#ends) this.#measured = measured;
     this.onChange();
-  });
+  }
 
   draw(pen) {
     const points = this.#ends.map((pixel) => pen.stage.toPoint(pixel));

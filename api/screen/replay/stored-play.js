@@ -35,6 +35,11 @@ export class StoredPlay {
     return `play-${this.detail.id}`;
   }
 
+  /** The frame to show while there is no call: people have just seen how the run ended. */
+  get openingFrame() {
+    return this.detail.times_s.length - 1;
+  }
+
   /** The part of the picture to show when not zoomed in. */
   get homeRegion() {
     return fieldRegion(this.projection);
@@ -61,6 +66,18 @@ export class StoredPlay {
 
   figureOf(id) {
     return this.figures.find(({ player }) => player === id);
+  }
+
+  /**
+   * How this man may have come by the ball.
+   * @returns {[string, object][]} the words for each, and the correction that says so
+   */
+  waysToTheBall({ id }) {
+    const { play, sure } = this.detail;
+    const handovers = play.stops.flatMap(({ outcome }, stop) =>
+      ["keep", "incomplete"].includes(outcome) ? [] : [[`He is the man of the ${outcome}`, { carrier: id, stop }]],
+    );
+    return play.carrier === id && sure ? handovers : [["He had the ball", { carrier: id }], ...handovers];
   }
 
   /** How the play ended, then every other ruling. The result names its men as a ruling does. */

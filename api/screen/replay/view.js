@@ -5,11 +5,12 @@ import { openOutlines } from "../outlines/view.js";
 import { badge, button, note } from "../parts/controls.js";
 import { h } from "../parts/dom.js";
 import { get, post } from "../parts/http.js";
-import { reporting, toast } from "../parts/toast.js";
-import { manAt } from "../picture/bases.js";
+import { toast } from "../parts/toast.js";
+import { tappedMan } from "../picture/bases.js";
 import { goLive, link, openView, seen, write } from "../session.js";
-import { openMan, openOtherRules } from "./dialogs.js";
+import { openOtherRules } from "./dialogs.js";
 import { DisputeView } from "./dispute.js";
+import { carrierQuestion } from "./evidence.js";
 import { stopButtons } from "./stops.js";
 import { StoredPlay } from "./stored-play.js";
 
@@ -57,15 +58,15 @@ class ReplayView extends DisputeView {
       ["overridden", "voided", "entered"].includes(decision) && note("info", text),
       this.#isOutdated() && note("doubt", "The ruling has changed since you opened this.", h("br"), reload),
       this.#mayClaim()
-        ? [note("info", "Tap the man who has the ball."), button("Let the camera propose him", () => this.#claim())]
+        ? carrierQuestion(button("Let the camera propose him", () => this.#claim()))
         : this.stored.calls.length === 0 &&
           note("info", "Nothing was ruled here. Step through the frames, zoom and measure."),
     ];
   }
 
   tap(pixel) {
-    const man = this.#mayClaim() && manAt(pixel, this.stored.menAt(this.frame), this.projection);
-    return man ? reporting(() => this.#claim(man))() : super.tap(pixel);
+    if (!this.#mayClaim()) return super.tap(pixel);
+    return this.#claim(tappedMan(pixel, this.stored.menAt(this.frame), this.projection));
   }
 
   below() {
@@ -76,7 +77,7 @@ class ReplayView extends DisputeView {
       link.mayAct &&
       h(
         ".offers",
-        this.#mayCorrect() && stopButtons(stored, (change) => this.#correct(change)),
+        this.#mayCorrect() && stopButtons(stored, (change) => this.correct(change)),
         stored.detail.judgement && button("Under other rules", () => openOtherRules(stored)),
         stored.projection && film.last >= 0 && button("Correct outlines", editOutlines),
       )
@@ -87,11 +88,10 @@ class ReplayView extends DisputeView {
     return link.mayAct && this.#isOpen() && decisionButtons(this.#seen());
   }
 
-  openMan(man) {
-    openMan(this.stored, man, {
-      correct: link.mayAct && ((change) => this.#correct(change)),
-      plotGap: () => this.plotGap(man),
-    });
+  async correct(change) {
+    const detail = await write(`${this.stored.path}/corrections`, change, this.#seen());
+    toast("good", "Judged again.");
+    await openReplay(detail.id, detail);
   }
 
   #isOpen() {
@@ -123,12 +123,6 @@ class ReplayView extends DisputeView {
 
   async #claim(man) {
     const detail = await write(`/api/runs/${this.stored.detail.id}/claim`, { last_carrier: man?.id });
-    await openReplay(detail.id, detail);
-  }
-
-  async #correct(correction) {
-    const detail = await write(`${this.stored.path}/corrections`, correction, this.#seen());
-    toast("good", "Judged again.");
     await openReplay(detail.id, detail);
   }
 }
