@@ -19,6 +19,11 @@ _FEWEST_CUTS = 16
 _REACH, _HALF_CUT = 8, 12  # in steps of a fifteenth of a yard
 _RIGIDITY = np.array([[1, 0, 0, 0, -1, 0, 0, 0, 0], [0, 1, 0, 1, 0, 0, 0, 0, 0], *(3 * np.eye(9)[6:8])])
 """Where few lines are in sight, the picture is taken to slide, turn and zoom, and not to stretch or shear."""
+_SWELLING_MM, _SWELLING_BY_BLUR_MM = 0.1, 3.0
+"""How far both sidelines can seem to move inwards or outwards: always, and for all of the lines' likeness being lost.
+
+Any more than that is the picture stretching, as it does when a hand tilts the camera.
+"""
 _LUMA_BGR = np.array([0.114, 0.587, 0.299], np.float32)
 
 
@@ -77,7 +82,10 @@ class Gauge:
         matched = self._usable & (likeness.max(axis=1) > 0.6) & (np.abs(steps) < _REACH - 1)
         if any(matched[cuts].mean() < 0.25 for cuts in self._witnesses):
             return None
-        return None if self._has_slipped_a_line(matched) else guess @ self._motion(steps * self._steps_mm, matched)
+        if self._has_slipped_a_line(matched):
+            return None
+        blur = 1 - np.median(likeness.max(axis=1)[matched])
+        return guess @ self._motion(steps * self._steps_mm, matched, _SWELLING_MM + _SWELLING_BY_BLUR_MM * blur)
 
     def shift_mm(self, picture_bgr: Picture) -> float | None:
         """How far the lines have moved. None when they are no longer near where they were."""
@@ -96,14 +104,14 @@ class Gauge:
         )
         return any(usable[end] > 0.5 and found[end] < 0.2 and found[inner] > 0.7 for end, inner in ((0, 1), (-1, -2)))
 
-    def _motion(self, offsets_mm: Floats, matched: Mask) -> Floats:
+    def _motion(self, offsets_mm: Floats, matched: Mask, most_swelling_mm: float) -> Floats:
         """The small homography that moves the lines by these offsets."""
         design, offsets_mm, weights = self._design[matched], offsets_mm[matched], np.ones(matched.sum())
         for _ in range(5):
             weighted = design.T * weights
-            motion = np.linalg.solve(
-                weighted @ design + _RIGIDITY.T @ _RIGIDITY + 1e-3 * np.eye(9), weighted @ offsets_mm
-            )
+            normal, pull = weighted @ design + _RIGIDITY.T @ _RIGIDITY + 1e-3 * np.eye(9), weighted @ offsets_mm
+            swelling_mm = np.linalg.solve(normal, pull)[8].clip(-most_swelling_mm, most_swelling_mm)
+            motion = np.append(np.linalg.solve(normal[:8, :8], pull[:8] - normal[:8, 8] * swelling_mm), swelling_mm)
             weights = 1 / (1 + ((design @ motion - offsets_mm) / 0.25) ** 2)
         about_middle = np.eye(3) + np.append(motion[:8], 0).reshape(3, 3) / 100
         return np.linalg.solve(self._to_middle, about_middle @ self._to_middle).astype(float)

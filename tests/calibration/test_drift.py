@@ -74,6 +74,15 @@ def test_a_swaying_camera_is_followed_far_beyond_the_reach_of_one_frame(calibrat
         assert drift.calibration.camera.project([300, 200]) == pytest.approx(move @ [*middle, 1], abs=0.2)
 
 
+def test_a_camera_that_is_tilted_by_hand_stretches_the_field_and_is_followed(calibration, picture):
+    watch, corners_mm = DriftWatch(calibration, picture), np.array(calibration.board.corners_mm)
+    corners_px = np.c_[calibration.camera.project(corners_mm), np.ones(4)]
+    for frame in range(25):
+        move = np.array([[1, 0, 0], [0, 1 + frame / 800, -270 * frame / 800]])
+        drift = watch.update(cv2.warpAffine(picture, move, picture.shape[1::-1], flags=cv2.INTER_CUBIC))
+        assert drift.calibration.camera.project(corners_mm) == pytest.approx(corners_px @ move.T, abs=0.6)
+
+
 def test_noise_is_no_bump_when_there_are_only_corners(calibration):
     first, *later = (with_noise(np.full((540, 960, 3), 90), 3, seed) for seed in range(6))
     assert set(states(DriftWatch(calibration, first), later)) == {"steady"}
