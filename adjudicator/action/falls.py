@@ -41,6 +41,7 @@ def carrier_falls(carry: Carry) -> Iterator[Event]:
     elif carry.in_pocket[index - 1] < Belief.SURE:
         event = Event(Kind.DOWN, ~hit, at(index), (carrier.id,), f"{carry.name} falls with nobody touching him")
         event = event.doubting("he may have been behind the line" if carry.in_pocket[index - 1] else None)
+        event = event.doubting(_unseen_hitter(carry, index))
     else:
         return
     event = event.doubting(tracking_doubt(carrier.views[carry.last], carry.name, [Doubt.FALLEN]))
@@ -81,6 +82,16 @@ def _hit_before(carry: Carry, fall: int) -> tuple[Finding, tuple[int, ...]]:
             if hit.belief > best[0].belief:
                 best = hit, (other.id,)
     return best
+
+
+def _unseen_hitter(carry: Carry, fall: int) -> str | None:
+    """Men seldom fall by themselves, so it takes every opponent in sight to say that none hit him."""
+    in_sight = sum(
+        one.seen[fall] and not one.doubted(Doubt.PRESENCE)[fall] for one in carry.scene.opponents(carry.team)
+    )
+    if carry.carrier.is_exact or in_sight >= carry.scene.profile.formation.players:
+        return None
+    return "an opponent who was not seen may have hit him"
 
 
 def _unless_he_scored(carry: Carry, fall: Event) -> Event:

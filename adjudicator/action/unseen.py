@@ -6,7 +6,7 @@ import numpy as np
 
 from adjudicator.action.carry import Carry
 from adjudicator.action.event import Event, at
-from adjudicator.doubt import Belief, Finding, stretches
+from adjudicator.doubt import HARDLY_SEEN_MM, Belief, Finding, stretches
 from adjudicator.ruling import Kind
 from adjudicator.snapshot import Doubt
 from adjudicator.timeline import Run
@@ -23,11 +23,15 @@ def holes(run: Run) -> Iterator[Event]:
 
 
 def carrier_lost(carry: Carry) -> Iterator[Event]:
-    for stretch in stretches(~carry.carrier.seen & (carry.has_ball > Belief.NO)):
+    carrier = carry.carrier
+    # An outline that is mostly a guess may have caught on print, while he ran on.
+    guessed = (carrier.errors_mm > HARDLY_SEEN_MM) & ~carrier.fallen
+    for stretch in stretches((~carrier.seen | guessed) & (carry.has_ball > Belief.NO)):
         unseen_s = carry.seconds_between(max(stretch.start - 1, 0), min(stretch.stop, carry.last))
         if unseen_s > HOLE_S:
-            yield not_seen(stretch.start, f"{carry.name} was not seen for {unseen_s:.1f} s")
-    mixed_up = carry.carrier.doubted(Doubt.IDENTITY) & (carry.has_ball > Belief.NO)
+            how = "could hardly be seen" if carrier.seen[stretch].all() else "was not seen"
+            yield not_seen(stretch.start, f"{carry.name} {how} for {unseen_s:.1f} s")
+    mixed_up = carrier.doubted(Doubt.IDENTITY) & (carry.has_ball > Belief.NO)
     if mixed_up.any():
         yield not_seen(int(np.argmax(mixed_up)), f"{carry.name} may have been mixed up with another man")
 

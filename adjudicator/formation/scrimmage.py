@@ -130,7 +130,9 @@ def player_count(lineup: Lineup) -> Iterator[Check]:
     labels = ("kicking team", "receiving team") if lineup.play.call.is_kick else ("offense", "defense")
     for label, men in zip(labels, (lineup.offense, lineup.defense), strict=True):
         claim = f"the {label} has {len(men)} men in sight instead of {lineup.rules.players}"
-        yield Check(Kind.PLAYER_COUNT, Finding.known(len(men) != lineup.rules.players), (), claim)
+        plain = sum(Doubt.PRESENCE not in man.player.doubts for man in men)
+        doubt = "some are faint, and may be print on the cover" if plain <= lineup.rules.players < len(men) else None
+        yield Check(Kind.PLAYER_COUNT, Finding.known(len(men) != lineup.rules.players).doubting(doubt), (), claim)
 
 
 def _missing(lineup: Lineup) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from adjudicator.play import Play
 from adjudicator.profile import Profile
 from adjudicator.ruling import Ending, Judgement, Kind, Result, Verdict
-from adjudicator.snapshot import Player, Snapshot
+from adjudicator.snapshot import Doubt, Player, Snapshot
 from adjudicator.timeline import find_player
 from adjudicator.wording import capital, without_spot
 from skyjudge.calls.tracked import Tracked
@@ -48,8 +48,8 @@ def within_view(
 
 
 def shows_everybody_set(judgement: Judgement, tracked: Tracked, profile: Profile) -> bool:
-    everybody = 2 * profile.formation.players
-    return any(one.frame == judgement.set_frame and len(one.players) >= everybody for one in tracked.snapshots)
+    at_the_set = (man for one in tracked.snapshots if one.frame == judgement.set_frame for man in one.players)
+    return sum(Doubt.PRESENCE not in man.doubts for man in at_the_set) >= 2 * profile.formation.players
 
 
 def without_formation(judgement: Judgement) -> Judgement:

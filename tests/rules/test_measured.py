@@ -187,3 +187,22 @@ def test_a_lineman_who_reads_a_little_short_of_the_line_sets_off_no_sure_faults(
     found = calls(Chalkboard().measured(1.0).put(men.LEFT_GUARD, 375.2).judge())
     assert ("men_on_line", "too_close") in [each[:2] for each in found]
     assert {verdict for _, verdict, _ in found} == {"too_close"}
+
+
+def test_a_carrier_whose_outline_caught_on_print_may_have_been_tackled_unseen():
+    board = facing(y=150).measured(0.5).run(10, {RB: (20, 0)})
+    result = board.put(RB, error_mm=3.0).run(30).judge().result
+    assert (result.kind, result.verdict, "could hardly be seen" in result.reason) == ("no_call", "too_close", True)
+
+
+@pytest.mark.parametrize(("doubts", "verdict"), [((), "yes"), ((Doubt.PRESENCE,), "too_close")])
+def test_a_fall_is_untouched_only_with_every_opponent_in_sight(doubts, verdict):
+    board = facing(y=150).measured(0.5).put(men.CORNER, doubts=frozenset(doubts)).run(20, {RB: (40, 0)})
+    assert ending(board.put(RB, fallen=True).run(20).judge()) == ("down", verdict)
+
+
+@pytest.mark.parametrize(("doubts", "verdict"), [((), "yes"), ((Doubt.PRESENCE,), "too_close")])
+def test_a_faint_twelfth_man_is_no_sure_fault(doubts, verdict):
+    board = Chalkboard().measured(0.5)
+    board.men[30] = replace(board.men[SAFETY], id=30, x_mm=700, doubts=frozenset(doubts))
+    assert calls(board.judge(), "player_count") == [("player_count", verdict, ())]
