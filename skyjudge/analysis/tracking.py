@@ -20,7 +20,7 @@ from vision.video.clarity import Clarity
 from vision.video.frame import Frame
 
 _DRIFT_CHECK_S = 0.06
-"""In a run. With the board off every frame is checked, or a sway would pass for the snap."""
+"""With the board off, every frame in which something stirs is checked too, or a sway would pass for the snap."""
 _SETTLING_S = 0.4
 """A bump and a new calibration shift every man a little. For this long that is not taken for a run."""
 _CAMERAS_KEPT = 20_000
@@ -60,7 +60,8 @@ class Tracking:
         is_usable = self._clarity.is_usable(frame.picture, frame.time_s)
         if self.drift.state == "refitted":
             self.drift = Drift("steady", self.drift.calibration, swaying=self.drift.swaying)
-        if is_usable and (frame.time_s >= self._next_check_s or not self._running):
+        may_wait = frame.time_s < self._next_check_s and (self._running or self._tracker.rests_in(frame.picture))
+        if is_usable and not may_wait:
             self._follow_drift(frame)
         doubt_mm = 0.0 if self.drift.state == "refitted" else self.drift.shift_mm
         if not is_usable:

@@ -59,6 +59,12 @@ def test_touching_team_mates_keep_their_numbers_as_they_slide_past(table):
     assert len(numbers) == 1
 
 
+def test_a_man_who_comes_into_the_picture_during_a_run_is_soon_found(table):
+    lineups = [table.lineup(advance) for advance in range(20)]
+    snapshots = table.track([men[:-1] for men in lineups[:5]] + lineups[5:])
+    assert at(snapshots[-1], lineups[-1][-1]).status is Status.MEASURED
+
+
 def test_a_fall_is_seen_at_once_and_he_keeps_his_number(table):
     standing = table.lineup()
     lying = replace(standing[0], y_mm=90 - standing[0].figure.width_mm / 2 - 2.5, tipped_deg=-90)

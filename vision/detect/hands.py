@@ -34,9 +34,10 @@ class HandWatch:
         self._field = np.zeros(self._covered.shape, bool)
         self._field[margin:-margin, margin:-margin] = True
 
-    def update(self, picture: np.ndarray, time_s: float, running: bool = False) -> bool:
-        """While the board is `running`, a clear field is taken to stay clear for a few frames."""
-        if running and self._usual.size and time_s - self._time_s < SELDOM_S and not self._covered.any():
+    def update(self, picture: np.ndarray, time_s: float, running: bool = False, at_rest: bool = False) -> bool:
+        """While the board is `running` or the men are `at_rest`, a clear field is taken to stay so for a few frames."""
+        is_recent = self._usual.size and time_s - self._time_s < SELDOM_S
+        if (running or at_rest) and is_recent and not self._covered.any():
             return False
         view = self.view.of(picture).astype(np.float32)
         if not self._usual.size:

@@ -80,11 +80,6 @@ class Measurer:
         self._gains_of: tuple[np.ndarray | None, np.ndarray | None] = None, None
         self._network = load_network(models / "measurer.onnx", crops.ANSWERS, most_threads=1)
 
-    def cut(self, picture: np.ndarray, poses: np.ndarray) -> np.ndarray:
-        """A crop for each row of x, y and heading."""
-        maps = self._maps(poses, crops.crop_axes(poses[:, 2], np.zeros(len(poses), bool)))
-        return np.array([crops.cut(picture, each) for each in maps])
-
     def measure(
         self, picture: np.ndarray, poses: np.ndarray, views: Sequence[bool] = BOTH_VIEWS, blind: bool = False
     ) -> list[Reading]:

@@ -3,24 +3,41 @@
 import cv2
 import numpy as np
 
+from calibration.camera import Camera
+from vision.crops import CROP_MM, CROP_SIZE
+
 SHRINK = 4
 STIRRED_LEVELS = 9.0
+_ALONG, _ACROSS = ((np.arange(count) - (count - 1) / 2) * CROP_MM for count in CROP_SIZE)
+_AROUND_A_BASE = np.add.outer(1j * _ACROSS, _ALONG)
+_CORNERS = np.ix_([0, -1], [0, -1])
 
 
 class RestWatch:
-    """Compares each base's crop with the one cut at the same place when the board came to rest."""
+    """Compares the place of each base with how it looked when the board came to rest."""
 
-    def __init__(self, poses: np.ndarray, crops: np.ndarray) -> None:
-        self.poses = poses
-        self._at_rest = _coarse(crops)
+    def __init__(self, picture: np.ndarray, camera: Camera, poses: np.ndarray) -> None:
+        places, facings = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * np.radians(poses[:, 2]))
+        corners = places[:, None, None] + facings[:, None, None] * _AROUND_A_BASE[_CORNERS]
+        self._corners_mm = np.stack([corners.real, corners.imag], axis=-1)
+        self.look_through(camera)
+        self._at_rest = self._coarse(picture)
+        self._latest = picture, False
 
-    def stirred(self, crops: np.ndarray) -> bool:
-        now = _coarse(crops)
-        flicker = self._at_rest.mean(axis=1, keepdims=True) / (now.mean(axis=1, keepdims=True) + 1e-3)
-        return bool(abs(now * flicker - self._at_rest).max() > STIRRED_LEVELS)
+    def look_through(self, camera: Camera) -> None:
+        down, along = (np.linspace((1, 0), (0, 1), count, dtype=np.float32) for count in _AROUND_A_BASE.shape)
+        corners_px = camera.project(self._corners_mm).astype(np.float32).transpose(0, 3, 1, 2)
+        columns, rows = (down @ corners_px[:, axis] @ along.T for axis in (0, 1))
+        self._maps = cv2.convertMaps(np.vstack(columns), np.vstack(rows), cv2.CV_16SC2)
 
+    def stirred(self, picture: np.ndarray) -> bool:
+        if picture is not self._latest[0]:
+            now = self._coarse(picture)
+            flicker = self._at_rest.mean(axis=1, keepdims=True) / (now.mean(axis=1, keepdims=True) + 1e-3)
+            self._latest = picture, bool(abs(now * flicker - self._at_rest).max() > STIRRED_LEVELS)
+        return self._latest[1]
 
-def _coarse(crops: np.ndarray) -> np.ndarray:
-    strip = cv2.cvtColor(crops.reshape(-1, *crops.shape[2:]), cv2.COLOR_BGR2GRAY)
-    small = cv2.resize(strip, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
-    return small.reshape(len(crops), -1).astype(np.float32)
+    def _coarse(self, picture: np.ndarray) -> np.ndarray:
+        strip = cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        small = cv2.resize(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY), None, None, 1 / SHRINK, 1 / SHRINK, cv2.INTER_AREA)
+        return small.reshape(len(self._corners_mm), -1).astype(np.float32)

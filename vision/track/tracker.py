@@ -35,7 +35,8 @@ FINEST_PIXEL_MM = 0.37
 COAST_S = 0.4
 """How long a man who cannot be found stays in the snapshots, once no hand can be hiding him."""
 FORGET_S = 20.0
-SEARCH_EVERY_S = 2.0
+SEARCH_EVERY_S, SHORT_HANDED_SEARCH_S = 2.0, 0.3
+"""In a run, a man who is wanting may come into the picture, or off the print that hid him."""
 SEARCH_NEARBY_S = 0.05
 REST_AFTER_S = 0.4
 READ_EVERY_S, FIRST_READINGS = 0.06, 4
@@ -80,15 +81,20 @@ class Tracker:
         self._measurer.camera = camera = self._working_camera()
         self._field_view.look_through(camera)
         self._hands.view.look_through(camera)
+        if self._rest:
+            self._rest.look_through(self.calibration.camera)
 
-    def update(self, picture: np.ndarray, frame: int, time_s: float) -> TrackedSnapshot:
-        now_s = self._clock.time_of(frame, time_s)
-        if self._halve:
-            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        hands = self._hands.update(picture, now_s, self._running)
+    def rests_in(self, picture: np.ndarray) -> bool:
+        """The men had come to rest, and this picture shows them just as they were."""
+        return self._rest is not None and not self._rest.stirred(picture)
+
+    def update(self, whole: np.ndarray, frame: int, time_s: float) -> TrackedSnapshot:
+        now_s, at_rest = self._clock.time_of(frame, time_s), self.rests_in(whole)
+        picture = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if self._halve else whole
+        hands = self._hands.update(picture, now_s, self._running, at_rest)
         if hands:
             self._hands_s = now_s
-        if self._resting(picture, now_s):
+        if at_rest and not hands and now_s - self._searched_s <= SEARCH_EVERY_S:
             for track in self._seen_at(self._last_s):
                 track.seen_s = now_s
         else:
@@ -98,7 +104,7 @@ class Tracker:
                 self._search(picture, now_s)
                 self._learn_field(picture, now_s)
             self._keep_pictures(picture, self._seen_at(now_s), hands)
-            self._watch_for_rest(picture, now_s)
+            self._watch_for_rest(whole, now_s)
         self._last_s = now_s
         self._tracks = [track for track in self._tracks if now_s - track.seen_s < FORGET_S or track.in_play]
         for track in self._tracks:
@@ -124,10 +130,10 @@ class Tracker:
     def _seen_at(self, time_s: float) -> list[Track]:
         return [track for track in self._tracks if track.seen_s == time_s]
 
-    def _resting(self, picture: np.ndarray, time_s: float) -> bool:
-        if self._rest is None or self._hands_s == time_s or time_s - self._searched_s > SEARCH_EVERY_S:
-            return False
-        return not self._rest.stirred(self._measurer.cut(picture, self._rest.poses))
+    @property
+    def _men(self) -> list[Track]:
+        """A faint man who stays put while the others run is print, and so a part of the field."""
+        return [each for each in self._tracks if each.in_play and not (each.stint.faint and self._running)]
 
     def _watch_for_rest(self, picture: np.ndarray, time_s: float) -> None:
         seen = self._seen_at(time_s)
@@ -135,8 +141,7 @@ class Tracker:
             self._active_s = time_s
         self._rest = None
         if seen and time_s - self._active_s > REST_AFTER_S:
-            poses = np.array([track.pose for track in seen])
-            self._rest = RestWatch(poses, self._measurer.cut(picture, poses))
+            self._rest = RestWatch(picture, self.calibration.camera, np.array([track.pose for track in seen]))
 
     def _follow(self, picture: np.ndarray, time_s: float) -> None:
         tracks = [track for track in self._tracks if track.in_play]
@@ -162,9 +167,7 @@ class Tracker:
 
     def _learn_field(self, picture: np.ndarray, time_s: float) -> None:
         if time_s - self._learnt_s > LEARN_FIELD_EVERY_S:
-            # A faint man who stays put while the others run is print, and so a part of the field.
-            men = [each for each in self._tracks if each.in_play and not (each.stint.faint and self._running)]
-            places_mm = np.array([man.expected(time_s)[:2] for man in men]).reshape(-1, 2)
+            places_mm = np.array([man.expected(time_s)[:2] for man in self._men]).reshape(-1, 2)
             self._field_view.learn(picture, places_mm, self._gauge.leans)
             self._learnt_s = time_s
 
@@ -182,7 +185,8 @@ class Tracker:
         seen = self._seen_at(time_s)
         missing = [track for track in self._tracks if track.in_play and track.seen_s < time_s]
         afresh = self._hands_s >= self._searched_s
-        everywhere = afresh or time_s - self._searched_s > SEARCH_EVERY_S
+        short_handed = self._running and len(self._men) < FULL_SQUADS
+        everywhere = afresh or time_s - self._searched_s > (SHORT_HANDED_SEARCH_S if short_handed else SEARCH_EVERY_S)
         just_lost = any(track.seen_s == self._last_s for track in missing)
         if everywhere or missing:
             self._detector.view.look_through(self._measurer.camera)
@@ -235,7 +239,7 @@ class Tracker:
 
     def _is_newcomer(self, reading: Reading) -> bool:
         """A 23rd man, or one first seen lying down, is likelier to be print than the others."""
-        crowded = sum(track.in_play for track in self._tracks) >= FULL_SQUADS
+        crowded = len(self._men) >= FULL_SQUADS
         most_doubt = DOUBT_OF_EXTRA_MAN if crowded else DOUBT_OF_LYING_MAN if reading.fallen else DOUBT_OF_NEWCOMER
         return search.is_on_field(reading, self.calibration.board) and reading.doubt < most_doubt
 

@@ -25,7 +25,7 @@ from vision.video.live import LiveFrame
 
 log = logging.getLogger(__name__)
 
-_FAR_BEHIND_S = 1.0
+_LATE_FRAMES, _FAR_BEHIND_S = 2, 1.0
 _CATCH_UP_STEP_S = 0.1
 """A machine that is too slow catches up while the board is off, by looking at the still men only this often."""
 _CLOSING_S = 1.0
@@ -57,6 +57,8 @@ class Sight:
     drift_message: str = ""
     repeats: bool = False
     """A camera has sent the very same picture again."""
+    is_late: bool = False
+    """Several later frames are waiting already."""
 
     @property
     def standing(self) -> tuple[object, ...]:
@@ -191,7 +193,8 @@ class TrackingThread:
             fix = self.fix = Fix(tracking.calibration, fix.picture)
         before, self._glimpse = self._glimpse, frame.picture[::16, ::16].tobytes()
         repeats = isinstance(frame, LiveFrame) and before == self._glimpse
-        return Sight(frame, fix, snapshot, self._numbering, drift.state, drift.message, repeats)
+        is_late = self.source.status.behind > _LATE_FRAMES
+        return Sight(frame, fix, snapshot, self._numbering, drift.state, drift.message, repeats, is_late)
 
 
 def _height_differs(one: Calibration, other: Calibration) -> bool:

@@ -11,7 +11,8 @@ from skyjudge.live.camera.views import Fault, FaultKind
 from skyjudge.live.publish.messages import ProvisionalMessage, TableMessage, picture_message
 from skyjudge.live.publish.views import TableView
 
-_PICTURE_EVERY_S = 0.06
+_PICTURE_EVERY_S, _WHILE_LATE_EVERY_S = 0.06, 0.2
+"""A tracker that has fallen behind the camera needs the processor more than the viewers do."""
 
 Content = TypeVar("Content", str, bytes)
 
@@ -64,7 +65,8 @@ class Bulletin:
     def show(self, sight: Sight | None) -> None:
         """Pictures skip frames, which the tracks never do. With no new sight, one that was held back is shown."""
         newest = self._unshown = sight or self._unshown
-        if newest and (sight is None or time.monotonic() - self._shown_s >= _PICTURE_EVERY_S):
+        every_s = _WHILE_LATE_EVERY_S if sight and sight.is_late else _PICTURE_EVERY_S
+        if newest and (sight is None or time.monotonic() - self._shown_s >= every_s):
             self._unshown, self._shown_s = None, time.monotonic()
             self.post_picture(lambda: picture_message(newest))
 
