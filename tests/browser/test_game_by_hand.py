@@ -180,6 +180,7 @@ def test_spectators_follow_the_game_and_are_offered_nothing_to_change(page, serv
         "Runs",
         "Games",
         "Keys and marks",
+        "Show inches",
         "Zoom in",
         "Zoom out",
         "Whole field",

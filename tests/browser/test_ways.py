@@ -41,7 +41,7 @@ def test_a_dispute_is_two_taps_from_the_first_contact(page, server):
     screen.press("Disputes only")
     server.coaches.run(44)
     screen.press("Rule on the last run")
-    expect(page.get_by_text("Tap the man who has the ball")).to_be_visible()
+    expect(page.get_by_text("Tap the man with the ball")).to_be_visible()
     page.evaluate(REPLAY_IS_SHOWN)
     screen.tap(CALIBRATION.camera.project((427, 60), 5))
     expect(page.get_by_role("region", name="The call")).to_contain_text("Tackle")
@@ -110,6 +110,12 @@ def test_a_ruling_that_changed_under_a_replay_cannot_be_accepted_from_it(page, s
     expect(screen.situation).to_contain_text("2nd and")
 
 
+EXTENTS = """all => all.map(one => {
+  const { left, right } = one.getBoundingClientRect();
+  return [one.innerText, left, right, one.scrollWidth - one.clientWidth];
+})"""
+
+
 @pytest.mark.parametrize("width", [320, 390])
 def test_on_a_narrow_phone_no_button_and_no_word_of_a_ruling_is_cut_off(browser, server, width):
     server.act("start_at", los_yd=40)
@@ -121,10 +127,10 @@ def test_on_a_narrow_phone_no_button_and_no_word_of_a_ruling_is_cut_off(browser,
         for view in ("live", "replay"):
             expect(screen.button("No tackle, play on")).to_be_visible()
             shown = page.locator(":is(.decide, .tools, header) button:visible, .words > :visible, .situation")
-            for element in shown.all():
-                box = element.bounding_box()
-                assert 0 <= box["x"] <= width - box["width"] + 0.5, (view, element.inner_text())
-                assert element.evaluate("one => one.scrollWidth <= one.clientWidth + 1"), (view, element.inner_text())
+            parts = shown.evaluate_all(EXTENTS)  # All at once, as the next update replaces them.
+            assert len(parts) > 4
+            for text, left, right, spill in parts:
+                assert (left >= 0, right <= width + 0.5, spill <= 1) == (True, True, True), (view, text)
             if view == "live":
                 screen.press("Replay")
                 expect(screen.button("Live")).to_be_visible()
