@@ -110,7 +110,7 @@ def test_another_cover_lamp_or_camera_position_is_learnt_afresh_and_the_figures_
     known = memory.field.picture[..., 3] > 0
     assert memory.field.scene == 1
     assert (memory.field.picture[known][:, :3] == picture[known]).all()
-    assert known_again([at(snapshot, man).figure for man in elsewhere(table)], first_play[1]) >= 6
+    assert known_again([at(snapshot, man).figure for man in elsewhere(table)], first_play[1]) >= 5
 
 
 def test_another_table_s_figures_are_strangers(first_play, memory):

@@ -44,7 +44,7 @@ def recognise(
     unsure = np.minimum.outer(*([each.front_odds for each in side] for side in (seen, known))) < SURE_OF_FRONT_ODDS
     turned = _odds([_turned_round(each) for each in seen], known, np.where(unsure, hints - 2, -np.inf))
     odds = np.maximum(straight, turned)
-    odds = (odds + SQUAD_ODDS * np.mean(odds.max(axis=1) > STRANGER_ODDS) ** 2).clip(STRANGER_ODDS)
+    odds = (odds + _squad_odds(odds.max(axis=1))).clip(STRANGER_ODDS)
     rows, columns = linear_sum_assignment(odds, maximize=True)
     owners = dict(zip(columns.tolist(), rows.tolist(), strict=True))
 
@@ -64,6 +64,14 @@ def recognise(
         for column, row in owners.items()
         if odds[row, column] > STRANGER_ODDS
     }
+
+
+def _squad_odds(best_odds: np.ndarray) -> float:
+    """Each man who is known by his squad's help makes the rest likelier in turn."""
+    odds = 0.0
+    while (more := SQUAD_ODDS * float(np.mean(best_odds + odds > STRANGER_ODDS)) ** 2) > odds:
+        odds = more
+    return odds
 
 
 def _are_twins(one: Portrait, other: Portrait) -> bool:
