@@ -61,6 +61,7 @@ def test_set_up_then_the_camera_is_bumped_and_lost_and_comes_back(still, camera,
     expect(page.get_by_role("listitem").filter(has_text=re.compile("frame rate", re.I)).first).to_be_visible()
 
     screen.press("Drag corners")
+    expect(screen.button("Use these corners")).to_be_visible()
     u, v = CORNERS_PX[0]
     screen.drag((u, v), (u + 40, v - 30))
     screen.drag((u + 40, v - 30), (u + 3, v))

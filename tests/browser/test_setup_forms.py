@@ -55,6 +55,7 @@ def test_an_address_corners_and_outlines_are_kept(camera, page, serve):
     expect(page.get_by_role("heading", name="bases")).to_have_text(count, ignore_case=True)
 
     screen.press("Back", "Menu", "Camera and board", "Drag corners")
+    expect(screen.button("Use these corners")).to_be_visible()
     u, v = CORNERS_PX[0]
     screen.drag((u, v), (u + 170, v - 120))
     screen.press("Done")

@@ -13,10 +13,10 @@ const FIRST_GUESS = [
 export class Corners {
   wereMoved = false;
 
-  constructor(stage, picture) {
-    const guess = FIRST_GUESS.map((shares) => shares.map((share, axis) => share * picture.size[axis]));
+  constructor(stage, size, geometry) {
+    const guess = FIRST_GUESS.map((shares) => shares.map((share, axis) => share * size[axis]));
     this.stage = stage;
-    this.pixels = structuredClone(picture.projection?.geometry.corners_px ?? guess);
+    this.pixels = geometry?.corners_px ?? guess;
   }
 
   /** The handle keeps its distance from the finger, which would otherwise hide it. */

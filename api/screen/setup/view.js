@@ -5,7 +5,7 @@ import { curtain } from "../live/notices.js";
 import { openLiveOutlines } from "../outlines/view.js";
 import { badge, button, field, note, selectField } from "../parts/controls.js";
 import { h, show } from "../parts/dom.js";
-import { get, put } from "../parts/http.js";
+import { get, getIfThere, put } from "../parts/http.js";
 import { reporting } from "../parts/toast.js";
 import { capital, millimetres, titleOf } from "../parts/words.js";
 import { INKS, Pen } from "../picture/pen.js";
@@ -121,8 +121,11 @@ class SetupView {
     const measure = (label, name) =>
       field(label, name, { required: true, placeholder: "29 1/2 in or 750 mm", value: board[name] });
     const blind = link.table.camera.state !== "live";
-    const toggleCorners = () =>
-      this.#change(() => (this.#corners = this.#corners ? null : new Corners(this.stage, feed.picture)));
+    const toggleCorners = async () => {
+      // The picture on the screen may be older than the lines that were just found.
+      const found = await getIfThere("/api/geometry");
+      this.#change(() => (this.#corners = this.#corners ? null : new Corners(this.stage, feed.picture.size, found)));
+    };
     const verb = blind ? "Save the board" : this.#corners ? "Use these corners" : "Find the lines";
     const onsubmit = this.#submitting(async () => {
       await this.#saveBoard();
