@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from adjudicator.geometry import Floats
+from adjudicator.geometry import Floats, quarter_turn
 from adjudicator.timeline import Run, Track
 
 _BEFORE_S = 0.14
@@ -31,6 +31,12 @@ class Motion:
     def departures(self, track: Track) -> Floats:
         """How far x, y and heading, just after each frame, are from where that course led."""
         return self._filtered(track, self._weights[1])
+
+    def curving_mm(self, track: Track) -> Floats:
+        """The departure in x and y of a free base that goes on turning as it did."""
+        rates, times_s = self.rates(track), windows(self.run.times_s, self.before, self.ahead)
+        bend_s2 = np.vecdot(self._weights[1], (times_s - self.run.times_s[:, None]) ** 2) / 2
+        return quarter_turn(rates[:, :2]) * (rates[:, 2] * bend_s2)[:, None]
 
     @cached_property
     def wander(self) -> Floats:

@@ -89,8 +89,12 @@ def _knocks(approach: Approach) -> tuple[Flags, Flags]:
     # A bias can shift as one figure begins to hide the other's base.
     least_deflection_mm = np.maximum(LEAST_DEFLECTION_MM, approach.errors_mm / 2)
 
-    def deflected(sigmas: Floats | float) -> Flags:
-        return closing & testable & (deflections_mm > np.maximum(sigmas * wander_mm, least_deflection_mm))
+    # Two who curve away from each other leave their straight courses with no touch.
+    curving_mm = motion.curving_mm(approach.second) - motion.curving_mm(approach.first)
+    beyond_curving_mm = deflections_mm - np.vecdot(curving_mm, approach.gaps.normals).clip(0)
+
+    def deflected(sigmas: Floats | float, by_mm: Floats = beyond_curving_mm) -> Flags:
+        return closing & testable & (by_mm > np.maximum(sigmas * wander_mm, least_deflection_mm))
 
     # The wider the gap reads, the plainer the deflection has to be.
     met = (gap_errors <= _BIAS_ERRORS) & deflected(_SIGMAS + np.maximum(gap_errors, 0))
@@ -98,7 +102,8 @@ def _knocks(approach: Approach) -> tuple[Flags, Flags]:
     # After a bounce between two frames neither shows the touch, but the course before it leads there.
     foreseen_mm = np.append(np.inf, approach.gaps.mm[:-1] - closing_mm_s[1:] * np.diff(run.times_s))
     bounced = (foreseen_mm < 0) & (approach.least_mm < closing_mm_s * motion.step_s / 2) & deflected(_BOUNCE_SIGMAS)
-    hinted = ((gap_errors <= _BIAS_ERRORS) & closing & ~testable) | ((gap_errors <= _HINT_ERRORS) & deflected(_SIGMAS))
+    hinted = (gap_errors <= _BIAS_ERRORS) & closing & ~testable
+    hinted |= (gap_errors <= _HINT_ERRORS) & deflected(_SIGMAS, deflections_mm)
     return met | felled | bounced, hinted
 
 

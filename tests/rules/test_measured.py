@@ -1,5 +1,6 @@
 """Tracks with errors like a camera's: sure when the physics proves it, and otherwise too close, with the reason."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
@@ -206,3 +207,11 @@ def test_a_faint_twelfth_man_is_no_sure_fault(doubts, verdict):
     board = Chalkboard().measured(0.5)
     board.men[30] = replace(board.men[SAFETY], id=30, x_mm=700, doubts=frozenset(doubts))
     assert calls(board.judge(), "player_count") == [("player_count", verdict, ())]
+
+
+def test_curving_away_from_a_defender_is_no_deflection():
+    radius_mm, board = 60, Chalkboard().measured(0.5).put(SAFETY, 500, 44.2, 180, length_mm=16)
+    for step, turned in enumerate(number * 0.05 for number in range(-25, 25)):
+        board.put(RB, 500 + radius_mm * math.sin(turned), 60 + radius_mm * (1 - math.cos(turned)), math.degrees(turned))
+        board.run(1) if step else board.still()
+    assert ending(board.judge()) == ("tackle", "too_close")
