@@ -1,6 +1,7 @@
 """`skyjudge serve`"""
 
 import os
+import sys
 import threading
 import webbrowser
 from functools import partial
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _USUAL_PORT = 8620
 _SPARE_PORTS = (8630, 8640, 8650, 0)
+_TURN_S = 0.001
+"""The tracker gives way at each of its many small sums, and then waits so long for a busy thread."""
 _EXIT_WAIT_S = 1
 _AS_SAVED = "as on the screen's Settings page"
 
@@ -63,8 +66,11 @@ def serve(
     from api.http.hosting import Host
     from skyjudge.formats.profiles import load_profile
     from skyjudge.formats.settings import read_settings
+    from skyjudge.memory import keep_what_is_loaded
     from skyjudge.store import default_folder
 
+    keep_what_is_loaded()
+    sys.setswitchinterval(_TURN_S)
     folder = (data or default_folder()).absolute()
     flags: dict[str, Any] = {"table": table, "lan": lan, "video_gb": video_gb, "rules": rules and load_profile(rules)}
     settings = read_settings(folder).model_copy(update={key: one for key, one in flags.items() if one is not None})
