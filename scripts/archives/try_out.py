@@ -18,13 +18,15 @@ import psutil
 from playwright.sync_api import expect
 
 import skyjudge
+from adjudicator.snapshot import Player
+from adjudicator.timeline import shift_mm
 from scripts.archives.targets import PYTHON, TARGETS
 from skyjudge.demo.clips import SAMPLE_FOLDER
 from tests.browser.screen import Screen
 from tests.support.browser import chromium, watched_page
 from tests.support.server import PATIENCE_S, Referee
 
-_THE_CALL = ("kind", "verdict", "frame", "players", "carrier", "by", "side")
+_THE_CALL = ("kind", "verdict", "frame", "side")
 _PRNG_FOR_WINE = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 """pydantic-core needs this one function, which Wine 8 lacks."""
 
@@ -117,6 +119,13 @@ def unpacked(archive: Path) -> Iterator[Copy]:
                 subprocess.run(["wineserver", "--kill"], env=copy.variables, check=False)
 
 
+def men_of(call: dict, out: Path) -> list[Player]:
+    """Men are numbered by how plainly each is seen, which another build of the libraries may order otherwise."""
+    moment = next(one for one in skyjudge.read_tracks(out / "tracks.csv") if one.frame == call["frame"])
+    numbers = (*call.get("players", ()), call.get("carrier"), call.get("by"))
+    return [man for number in numbers for man in moment.players if man.id == number]
+
+
 def compare_rulings(copy: Copy, clip: str) -> None:
     def rulings(out: Path) -> list[dict]:
         judged = json.loads((out / "rulings.json").read_bytes())
@@ -129,6 +138,8 @@ def compare_rulings(copy: Copy, clip: str) -> None:
     pairs = list(zip(rulings(here), rulings(there), strict=True))
     for ours, its in pairs:
         assert all(ours.get(key) == its.get(key) for key in _THE_CALL), (ours, its)
+        men = zip(men_of(ours, here), men_of(its, there), strict=True)
+        assert all(shift_mm(*pair) < 1 for pair in men), (ours, its)
     apart_mm, apart_yd = (
         max(abs((ours.get(key) or 0) - (its.get(key) or 0)) for ours, its in pairs) for key in ("margin_mm", "spot_yd")
     )
