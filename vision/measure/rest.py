@@ -27,8 +27,8 @@ class RestWatch:
     def look_through(self, camera: Camera) -> None:
         down, along = (np.linspace((1, 0), (0, 1), count, dtype=np.float32) for count in _AROUND_A_BASE.shape)
         corners_px = camera.project(self._corners_mm).astype(np.float32).transpose(0, 3, 1, 2)
-        columns, rows = (down @ corners_px[:, axis] @ along.T for axis in (0, 1))
-        self._maps = cv2.convertMaps(np.vstack(columns), np.vstack(rows), cv2.CV_16SC2)
+        columns, rows = ((down @ corners_px[:, axis] @ along.T).reshape(-1, len(along)) for axis in (0, 1))
+        self._maps = cv2.convertMaps(columns, rows, cv2.CV_16SC2)
 
     def stirred(self, picture: np.ndarray) -> bool:
         if picture is not self._latest[0]:
