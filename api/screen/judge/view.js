@@ -82,8 +82,9 @@ export class VideoView extends DisputeView {
   above() {
     const { progress, problem, decision } = this.stored.detail;
     if (this.#isNamingLine) return note("info", "Tap a yard line whose number you know.");
+    const waiting = this.#early ? "Your tap is kept. Following the men." : "Following the men. You can tap already.";
     const following = progress !== null && [
-      h("p.soft.small", this.#early ? "Your tap is kept. Following the men." : "Following the men. You can tap already."),
+      h("p.soft.small", waiting),
       h("progress", { value: progress, "aria-label": "Following the men" }),
     ];
     return [
