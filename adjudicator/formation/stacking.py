@@ -16,8 +16,8 @@ def stacking(lineup: Lineup) -> Iterator[Check]:
         return
     for stack in _stacks(lineup, lineup.offense, lineup.sign):
         if stack.men != (lineup.quarterback, lineup.center):
-            involves_line = stack.men[1] in lineup.on_line
-            yield replace(stack, fault=stack.fault.doubting(lineup.role_doubt if involves_line else None))
+            # While the roles are in doubt, these two may be the QB and a center who was read off the line.
+            yield replace(stack, fault=stack.fault.doubting(lineup.role_doubt))
     stacks = list(_stacks(lineup, lineup.defense, -lineup.sign))
     match = _matching_the_quarterback(lineup, stacks)
     for stack in stacks:

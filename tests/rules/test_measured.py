@@ -215,3 +215,8 @@ def test_curving_away_from_a_defender_is_no_deflection():
         board.put(RB, 500 + radius_mm * math.sin(turned), 60 + radius_mm * (1 - math.cos(turned)), math.degrees(turned))
         board.run(1) if step else board.still()
     assert ending(board.judge()) == ("tackle", "too_close")
+
+
+def test_a_center_who_reads_off_a_doubtful_line_makes_no_sure_stack_with_the_quarterback():
+    board = Chalkboard().measured(1.0).put(men.CENTER, 372).put(QB, 340).put(men.LEFT_END, 377.5)
+    assert [verdict for _, verdict, _ in calls(board.judge(), "stacking")] == ["too_close"]
