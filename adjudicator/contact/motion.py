@@ -34,9 +34,8 @@ class Motion:
 
     def curving_mm(self, track: Track) -> Floats:
         """The departure in x and y of a free base that goes on turning as it did."""
-        rates, times_s = self.rates(track), windows(self.run.times_s, self.before, self.ahead)
-        bend_s2 = np.vecdot(self._weights[1], (times_s - self.run.times_s[:, None]) ** 2) / 2
-        return quarter_turn(rates[:, :2]) * (rates[:, 2] * bend_s2)[:, None]
+        rates = self.rates(track)
+        return quarter_turn(rates[:, :2]) * (rates[:, 2] * self._bend_s2)[:, None]
 
     @cached_property
     def wander(self) -> Floats:
@@ -60,6 +59,12 @@ class Motion:
         departure[:, past] -= 1 / self.before
         departure[:, future] += 1 / self.ahead
         return slope, departure
+
+    @cached_property
+    def _bend_s2(self) -> Floats:
+        """Each frame's departure for a steady acceleration of one."""
+        offsets_s = windows(self.run.times_s, self.before, self.ahead) - self.run.times_s[:, None]
+        return np.vecdot(self._weights[1], offsets_s**2) / 2
 
     def _filtered(self, track: Track, weights: Floats) -> Floats:
         return np.vecdot(windows(track.poses[:, :3], self.before, self.ahead), weights[:, None])

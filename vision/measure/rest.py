@@ -8,9 +8,8 @@ from vision.crops import CROP_MM, CROP_SIZE
 
 SHRINK = 4
 STIRRED_LEVELS = 9.0
-_ALONG, _ACROSS = ((np.arange(count) - (count - 1) / 2) * CROP_MM for count in CROP_SIZE)
-_AROUND_A_BASE = np.add.outer(1j * _ACROSS, _ALONG)
-_CORNERS = np.ix_([0, -1], [0, -1])
+_ALONG, _ACROSS = (np.array([-1, 1]) * (count - 1) / 2 * CROP_MM for count in CROP_SIZE)
+_CROP_CORNERS = np.add.outer(1j * _ACROSS, _ALONG)
 
 
 class RestWatch:
@@ -18,14 +17,14 @@ class RestWatch:
 
     def __init__(self, picture: np.ndarray, camera: Camera, poses: np.ndarray) -> None:
         places, facings = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * np.radians(poses[:, 2]))
-        corners = places[:, None, None] + facings[:, None, None] * _AROUND_A_BASE[_CORNERS]
+        corners = places[:, None, None] + facings[:, None, None] * _CROP_CORNERS
         self._corners_mm = np.stack([corners.real, corners.imag], axis=-1)
         self.look_through(camera)
         self._at_rest = self._coarse(picture)
         self._latest = picture, False
 
     def look_through(self, camera: Camera) -> None:
-        down, along = (np.linspace((1, 0), (0, 1), count, dtype=np.float32) for count in _AROUND_A_BASE.shape)
+        down, along = (np.linspace((1, 0), (0, 1), count, dtype=np.float32) for count in CROP_SIZE[::-1])
         corners_px = camera.project(self._corners_mm).astype(np.float32).transpose(0, 3, 1, 2)
         columns, rows = ((down @ corners_px[:, axis] @ along.T).reshape(-1, len(along)) for axis in (0, 1))
         self._maps = cv2.convertMaps(columns, rows, cv2.CV_16SC2)
