@@ -24,7 +24,8 @@ class Equations:
         """A row of `columns` names the unknowns of one equation, and the same row of `slopes` their factors."""
         rows, each = columns.shape
         factors = np.broadcast_to(slopes, columns.shape).astype(float).ravel()
-        matrix = sparse.csr_array((factors, columns.ravel(), np.arange(rows + 1) * each), shape=(rows, unknowns))
+        matrix = sparse.csr_array((factors, columns.flatten(), np.arange(rows + 1) * each), shape=(rows, unknowns))
+        matrix.eliminate_zeros()
         return cls(matrix, np.broadcast_to(targets, rows), np.broadcast_to(weights, rows))
 
     @classmethod
@@ -43,13 +44,14 @@ class Equations:
 
     @property
     def normal(self) -> sparse.csr_array:
-        return (self.slopes.T @ (self.slopes * self.weights[:, None])).tocsr()
+        weighted = sparse.diags_array(self.weights, format="csr") @ self.slopes
+        return self.slopes.T.tocsr() @ weighted
 
     def pull(self, solution: np.ndarray) -> np.ndarray:
         """How hard they draw each unknown away from this solution."""
         return self.slopes.T @ (self.weights * self.misses(solution))
 
     def improved(self, solution: np.ndarray) -> np.ndarray:
-        normal = (self.normal + _RIDGE * sparse.eye_array(len(solution))).tocsc()
-        factors = splu(normal, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+        by_columns = (self.normal + _RIDGE * sparse.eye_array(len(solution), format="csr")).T  # It is symmetric.
+        factors = splu(by_columns, "MMD_AT_PLUS_A", diag_pivot_thresh=0, panel_size=1, options={"SymmetricMode": True})
         return solution + factors.solve(self.pull(solution))

@@ -1,8 +1,8 @@
 """From the tracker's snapshots of a play to its final tracks, and to what the table learns from it."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from vision.learn.memory import TableMemory
 from vision.track import front
 from vision.track.sightings import TrackedSnapshot
 
-_KNOWN_LATER = frozenset({Doubt.FRONT, Doubt.PRESENCE})
 _ALL_IDEAS = Ideas()
 
 
@@ -58,39 +57,40 @@ def fit_play(
 
 
 def _players(fit: Fit, roles: Sequence[Role], tracked: dict[int, Path], bounds: Bounds) -> Iterator[tuple[int, Player]]:
-    portraits = [role.portrait for role in roles]
-    reaches = [
-        (tuple(one.reach_mm.tolist()), tuple((bounds.reach * one.reach_spread_mm).tolist())) for one in portraits
-    ]
     errors = np.c_[bounds.edge * fit.edge_sigmas_mm, bounds.heading * fit.heading_sigmas_deg]
-    rows = fit.paths.frames.tolist(), fit.paths.roles.tolist(), fit.paths.spells, fit.poses.tolist(), errors.tolist()
-    for index, role, spell, (x_mm, y_mm, heading, *size_mm), (error_mm, heading_error_deg) in zip(*rows, strict=True):
-        live = tracked[spell.number][index]
-        doubts = live.doubts - _KNOWN_LATER
-        if portraits[role].front_odds < front.SURE or spell.stint.front.is_contradicted:
-            doubts |= {Doubt.FRONT}
-        if spell.stint.faint:
-            doubts |= {Doubt.PRESENCE}
-        yield (
-            index,
-            Player(
-                live.id,
-                live.team,
-                x_mm,
-                y_mm,
-                math.degrees(heading) % 360,
-                size_mm[0],
-                size_mm[1],
-                size_mm[2],
-                error_mm=error_mm,
-                heading_error_deg=heading_error_deg,
-                doubts=doubts,
-                reach_mm=reaches[role][0],
-                reach_error_mm=reaches[role][1],
-                jersey_rgb=live.jersey_rgb,
-                figure=None if roles[role].has_look_alike or not _is_learnt(roles[role]) else roles[role].figure.id,
-            ),
-        )
+    poses = np.c_[fit.poses[:, :2], np.degrees(fit.poses[:, 2]) % 360, fit.poses[:, 3:]]
+    rows = zip(fit.paths.frames.tolist(), poses.tolist(), errors.tolist(), strict=True)
+    for role in roles:
+        portrait, figure = role.portrait, role.figure.id if _is_learnt(role) and not role.has_look_alike else None
+        reach_mm = tuple(portrait.reach_mm.tolist())
+        reach_error_mm = tuple((bounds.reach * portrait.reach_spread_mm).tolist())
+        for spell in role.spells:
+            unsure = {Doubt.FRONT: portrait.front_odds < front.SURE or spell.stint.front.is_contradicted}
+            unsure[Doubt.PRESENCE] = spell.stint.faint
+            doubts, cleared = {doubt for doubt, holds in unsure.items() if holds}, set(unsure)
+            for index, pose, (error_mm, heading_error_deg) in islice(rows, sum(len(leg.frames) for leg in spell.legs)):
+                live = tracked[spell.number][index]
+                x_mm, y_mm, heading_deg, length_mm, width_mm, nose_mm = pose
+                yield (
+                    index,
+                    Player(
+                        live.id,
+                        live.team,
+                        x_mm,
+                        y_mm,
+                        heading_deg,
+                        length_mm,
+                        width_mm,
+                        nose_mm,
+                        error_mm=error_mm,
+                        heading_error_deg=heading_error_deg,
+                        doubts=live.doubts - cleared | doubts,
+                        reach_mm=reach_mm,
+                        reach_error_mm=reach_error_mm,
+                        jersey_rgb=live.jersey_rgb,
+                        figure=figure,
+                    ),
+                )
 
 
 def _is_learnt(role: Role) -> bool:

@@ -14,36 +14,38 @@ MOULDS_EXPECTED = 4.0
 def mould_sizes(sizes_mm: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """What the others say of each base's length, width and nose, and the variances of that."""
     variances = variances + MOULD_SIGMAS_MM**2
-    groups = [[index] for index in range(len(sizes_mm))]
-    while len(groups) > 1:
-        means, spreads = map(np.array, zip(*(_pooled(sizes_mm[each], variances[each]) for each in groups), strict=True))
-        odds = _odds(means[:, None] - means, spreads[:, None] + spreads)
-        first, second = np.unravel_index(np.triu(odds, 1).argmax(), odds.shape)
-        if first == second or odds[first, second] < 1:
-            break
-        groups[first] += groups.pop(second)
-
-    said_mm, doubts = sizes_mm.copy(), np.full(sizes_mm.shape, np.inf)
-    for index, (size_mm, variance) in enumerate(zip(sizes_mm, variances, strict=True)):
-        if not (others := [mates for group in groups if (mates := [each for each in group if each != index])]):
-            continue
-        means, spreads = map(np.array, zip(*(_pooled(sizes_mm[each], variances[each]) for each in others), strict=True))
-        odds = _odds(means - size_mm, spreads + variance) * [len(each) for each in others]
-        best = odds.argmax()
-        chance = odds[best] / (odds.sum() + 1)
-        said_mm[index] = means[best]
-        doubts[index] = (
-            spreads[best]
-            + MOULD_SIGMAS_MM**2
-            + (variance + (means[best] - size_mm) ** 2) * (1 - chance) / (chance + 1e-9)
-        )
-    return said_mm, doubts
+    groups = _groups(sizes_mm, variances)
+    # For each base, each group without him. That leaves his own empty if he was alone in it.
+    mates = groups & ~np.eye(len(sizes_mm), dtype=bool)[:, None]
+    counts = mates.sum(axis=2)
+    means, spreads = _pooled(sizes_mm, variances, mates | (counts == 0)[..., None])
+    odds = _odds(means - sizes_mm[:, None], spreads + variances[:, None]) * counts
+    best = np.arange(len(sizes_mm)), odds.argmax(axis=1)
+    chance = (odds[best] / (odds.sum(axis=1) + 1))[:, None]
+    if_another_mould = (variances + (means[best] - sizes_mm) ** 2) * (1 - chance) / (chance + 1e-9)
+    return means[best], spreads[best] + MOULD_SIGMAS_MM**2 + if_another_mould
 
 
-def _pooled(sizes_mm: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    weights = 1 / variances
-    weights /= 1 + (sizes_mm - np.median(sizes_mm, axis=0)) ** 2 * weights / 9
-    return (sizes_mm * weights).sum(axis=0) / weights.sum(axis=0), 1 / weights.sum(axis=0)
+def _groups(sizes_mm: np.ndarray, variances: np.ndarray) -> np.ndarray:
+    """A row for each likely mould, which flags its bases."""
+    groups, means, spreads = np.eye(len(sizes_mm), dtype=bool), sizes_mm.copy(), variances.copy()
+    while True:
+        odds = np.triu(_odds(means[:, None] - means, spreads[:, None] + spreads), 1)
+        first, second = np.unravel_index(odds.argmax(), odds.shape)
+        if odds[first, second] < 1:
+            return groups
+        groups[first] |= groups[second]
+        means[first], spreads[first] = _pooled(sizes_mm, variances, groups[first])
+        groups, means, spreads = (np.delete(each, second, axis=0) for each in (groups, means, spreads))
+
+
+def _pooled(sizes_mm: np.ndarray, variances: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The size and its variance, for each row of flags."""
+    members, counts = groups[..., None], groups.sum(axis=-1)[..., None, None]
+    ordered = np.sort(np.where(members, sizes_mm, np.inf), axis=-2)
+    medians = sum(np.take_along_axis(ordered, middle, axis=-2) for middle in ((counts - 1) // 2, counts // 2)) / 2
+    weights = members / (variances + (sizes_mm - medians) ** 2 / 9)
+    return (sizes_mm * weights).sum(axis=-2) / weights.sum(axis=-2), 1 / weights.sum(axis=-2)
 
 
 def _odds(apart_mm: np.ndarray, variances: np.ndarray) -> np.ndarray:

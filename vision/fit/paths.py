@@ -25,7 +25,7 @@ LEVER_MM_PER_DEG = 0.2
 
 
 class Paths:
-    """Has a row for each frame of each leg. The unknowns are, role by role, his TRAITS and then his knots."""
+    """Role by role, it has a row for each frame of each leg, and as unknowns his TRAITS and then his knots."""
 
     def __init__(self, roles: Sequence[Role]) -> None:
         legs = [(index, spell, leg) for index, role in enumerate(roles) for spell in role.spells for leg in spell.legs]
@@ -43,11 +43,10 @@ class Paths:
             self.blocks[index] = slice(start, column)
         self.unknowns = column
         lengths = [len(leg.frames) for *_, leg in legs]
-        self.roles, self.numbers = np.repeat([(index, spell.number) for index, spell, _ in legs], lengths, axis=0).T
-        self.spells = [spell for (_, spell, _), length in zip(legs, lengths, strict=True) for _ in range(length)]
+        owners, self.numbers = np.repeat([(index, spell.number) for index, spell, _ in legs], lengths, axis=0).T
         self.frames = np.concatenate([leg.frames for *_, leg in legs])
         self.knots, self.shares = np.concatenate(knots), np.concatenate(shares)
-        self.traits = np.array([block.start for block in self.blocks])[self.roles]
+        self.traits = np.array([block.start for block in self.blocks])[owners]
         self._travel = np.concatenate([leg.travel + _first_offset(leg) for *_, leg in legs])
         self.read_rows = np.concatenate(
             [start + leg.read_at for start, (*_, leg) in zip(np.cumsum([0, *lengths]), legs, strict=False)]

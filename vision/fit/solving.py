@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import cho_solve_banded, cholesky_banded
 
 from adjudicator.timeline import Flags
 from vision.fit.cast import Role
@@ -13,10 +11,10 @@ from vision.fit.contacts import Contacts
 from vision.fit.equations import Equations
 from vision.fit.moulds import mould_sizes
 from vision.fit.paths import Paths
+from vision.fit.sureness import Sureness
 from vision.learn.figures import BIASES, SIZE, TRAITS, bias_weights
 
 ROUNDS = 4
-_BANDS = 6
 USUAL_NOSE_MM, NOSE_SIGMA_MM = 4.0, 4.0
 OTHER_MAN_SIGMA_MM = 0.25
 """A contact places a base only as well as the other one is known."""
@@ -49,7 +47,7 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
     known = Equations.joined([_what_is_usual(paths, roles), _lessons(paths, roles, scene)])
     solution = Equations.joined([readings, odometry, known]).improved(np.zeros(paths.unknowns))
     seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
-    variances = _variances(paths, Equations.joined([seen, known]).normal)
+    variances = Sureness(Equations.joined([seen, known]).normal, paths.blocks).variances()
     alone_mm = _sigmas(paths, variances)[0]
     contacts = Contacts(paths, paths.poses(solution), times_s, running, hands | (not ideas.contacts))
     moulds = [_moulds(paths, solution, variances)] if ideas.moulds else []
@@ -60,13 +58,11 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
 
     softened = replace(touches, weights=1 / (1 / (touches.weights + 1e-9) + OTHER_MAN_SIGMA_MM**2 * 8))
     own = Equations.joined([seen, softened]).normal
-    edge_sigmas_mm, heading_sigmas_deg = _sigmas(
-        paths, _variances(paths, own + Equations.joined([known, *moulds]).normal)
-    )
+    variances = Sureness(own + Equations.joined([known, *moulds]).normal, paths.blocks).variances()
+    edge_sigmas_mm, heading_sigmas_deg = _sigmas(paths, variances)
     edge_sigmas_mm = np.hypot(edge_sigmas_mm, _unexplained_mm(paths, readings, solution))
     pull = Equations.joined([seen, touches]).pull(solution)
-    informations = [_without_path(own[block, block])[0] for block in paths.blocks]
-    traits = _each(paths, slice(None))
+    informations, traits = Sureness(own, paths.blocks).informations, _each(paths, slice(None))
     evidence = [(each, each @ solution[his] + pull[his]) for each, his in zip(informations, traits, strict=True)]
     return Fit(paths, paths.poses(solution), edge_sigmas_mm, heading_sigmas_deg, evidence)
 
@@ -105,29 +101,6 @@ def _moulds(paths: Paths, solution: np.ndarray, variances: np.ndarray) -> Equati
     columns = _each(paths, SIZE)
     sizes_mm, doubts = mould_sizes(solution[columns], variances[columns])
     return Equations.of(paths.unknowns, columns.reshape(-1, 1), np.ones(1), sizes_mm.ravel(), 1 / doubts.ravel())
-
-
-def _variances(paths: Paths, normal: sparse.csr_array) -> np.ndarray:
-    """Of every unknown, with the other men taken as known."""
-    variances = []
-    for block in paths.blocks:
-        information, knots, followers = _without_path(normal[block, block])
-        traits = np.linalg.inv(information)
-        alone = cho_solve_banded((knots, True), np.eye(len(followers), order="F"), check_finite=False).diagonal()
-        variances += [traits.diagonal(), alone + np.vecdot(followers @ traits, followers)]
-    return np.concatenate(variances)
-
-
-def _without_path(normal: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """One role's information on his TRAITS wherever his path lies, that path's factor, and how it moves with them.
-
-    A knot is tied only to its neighbours, so the path's part is a narrow band.
-    """
-    border, path = normal[:TRAITS].toarray(), normal[TRAITS:, TRAITS:]
-    bands = [np.pad(path.diagonal(-below), (0, below)) for below in range(min(_BANDS, path.shape[0]))]
-    knots = cholesky_banded(np.array(bands), lower=True)
-    followers = cho_solve_banded((knots, True), border[:, TRAITS:].T)
-    return border[:, :TRAITS] - border[:, TRAITS:] @ followers, knots, followers
 
 
 def _sigmas(paths: Paths, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

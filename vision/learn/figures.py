@@ -32,22 +32,20 @@ class Portrait:
     @classmethod
     def of(cls, portraits: Sequence["Portrait"]) -> "Portrait":
         """Several as one, the latest last."""
-        spreads, reach_spreads = (
-            np.array([one.spreads for one in portraits]),
-            [one.reach_spread_mm for one in portraits],
-        )
-        size_weights, reach_weights = [one.size_spread_mm**-2 for one in portraits], np.array(reach_spreads) ** -2
+        count = len(portraits)
+        size_weights = [one.size_spread_mm**-2 for one in portraits]
+        reach_weights = [one.reach_spread_mm**-2 for one in portraits]
         return cls(
-            np.average([one.size_mm for one in portraits], axis=0, weights=size_weights),
-            np.average([one.reach_mm for one in portraits], axis=0, weights=reach_weights),
-            reach_weights.mean(axis=0) ** -0.5,
-            np.mean(spreads**-2, axis=0) ** -0.5,
+            _average([one.size_mm for one in portraits], size_weights),
+            _average([one.reach_mm for one in portraits], reach_weights),
+            (sum(reach_weights) / count) ** -0.5,
+            (sum(one.spreads**-2 for one in portraits) / count) ** -0.5,
             np.concatenate([one.looks for one in portraits])[-LOOKS_COMPARED:],
-            float(np.mean([one.front_odds for one in portraits])),
-            float(np.mean([one.back_odds for one in portraits])),
+            sum(one.front_odds for one in portraits) / count,
+            sum(one.back_odds for one in portraits) / count,
         )
 
-    @property
+    @cached_property
     def size_spread_mm(self) -> np.ndarray:
         front, rear, left, right, _, nose = self.spreads
         return np.array([np.hypot(front, rear), np.hypot(left, right), nose])
@@ -105,6 +103,10 @@ class Figure:
             information[SIZE, SIZE] += np.linalg.inv(covariance)
             pull[SIZE] += np.linalg.solve(covariance, size_mm)
         return information, pull
+
+
+def _average(values: list[np.ndarray], weights: list[np.ndarray]) -> np.ndarray:
+    return np.multiply(values, weights).sum(axis=0) / sum(weights)
 
 
 def bias_weights(portrait: Portrait) -> np.ndarray:
