@@ -5,9 +5,12 @@ import pytest
 
 from adjudicator.geometry import gaps_between, outlines, pose_of
 from adjudicator.snapshot import Player, Team
+from vision.fit.equations import Equations
 from vision.fit.joint import fit_play
 from vision.fit.moulds import mould_sizes
 from vision.fit.separation import separation
+from vision.fit.sureness import Sureness
+from vision.learn.figures import TRAITS
 from vision.measure.measurer import Reading
 from vision.track.front import Front
 from vision.track.sightings import Glance, Sighting, Stint, TrackedSnapshot
@@ -94,3 +97,27 @@ def test_bases_of_one_mould_are_measured_together_and_another_mould_is_left_alon
     said_mm, variances = mould_sizes(sizes_mm, np.full((4, 3), 0.3**2))
     assert said_mm[:2, 0] == pytest.approx([26.9, 27.1], abs=0.03)
     assert variances[:3].max() < 0.3**2 < 3**2 < variances[3].min()
+
+
+def test_a_base_that_is_alone_on_the_field_learns_nothing_from_moulds():
+    said_mm, variances = mould_sizes(np.array([(27.0, 16, 5)]), np.full((1, 3), 0.3**2))
+    assert said_mm[0] == pytest.approx([27, 16, 5])
+    assert variances.min() > 1000**2
+
+
+def test_each_mans_sureness_is_what_inverting_his_own_equations_gives():
+    rng, blocks, rows = np.random.default_rng(0), [], []
+    for knots in (1, 2, 7):
+        start = blocks[-1].stop if blocks else 0
+        blocks.append(slice(start, start + TRAITS + 3 * knots))
+        before = rng.integers(knots, size=200)
+        neighbours = start + TRAITS + 3 * np.c_[before, np.minimum(before + 1, knots - 1)]
+        traits = start + rng.integers(TRAITS, size=(200, 3))
+        rows.append(np.c_[(neighbours[..., None] + np.arange(3)).reshape(-1, 6), traits])
+    own, contacts = np.concatenate(rows), np.c_[rows[1], rows[2]]
+    parts = [Equations.of(blocks[-1].stop, each, rng.normal(size=each.shape), 0, 1.0) for each in (own, contacts)]
+    normal = Equations.joined(parts).normal
+
+    sureness, inverses = Sureness(normal, blocks), [np.linalg.inv(normal.toarray()[each, each]) for each in blocks]
+    assert sureness.variances() == pytest.approx(np.concatenate([each.diagonal() for each in inverses]))
+    assert np.linalg.inv(sureness.informations) == pytest.approx(np.array([one[:TRAITS, :TRAITS] for one in inverses]))

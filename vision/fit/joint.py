@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from vision.learn.memory import TableMemory
 from vision.track import front
 from vision.track.sightings import TrackedSnapshot
 
+_KNOWN_LATER = frozenset({Doubt.FRONT, Doubt.PRESENCE})
 _ALL_IDEAS = Ideas()
 
 
@@ -65,9 +66,8 @@ def _players(fit: Fit, roles: Sequence[Role], tracked: dict[int, Path], bounds: 
         reach_mm = tuple(portrait.reach_mm.tolist())
         reach_error_mm = tuple((bounds.reach * portrait.reach_spread_mm).tolist())
         for spell in role.spells:
-            unsure = {Doubt.FRONT: portrait.front_odds < front.SURE or spell.stint.front.is_contradicted}
-            unsure[Doubt.PRESENCE] = spell.stint.faint
-            doubts, cleared = {doubt for doubt, holds in unsure.items() if holds}, set(unsure)
+            may_face_away = portrait.front_odds < front.SURE or spell.stint.front.is_contradicted
+            doubts = set(compress((Doubt.FRONT, Doubt.PRESENCE), (may_face_away, spell.stint.faint)))
             for index, pose, (error_mm, heading_error_deg) in islice(rows, sum(len(leg.frames) for leg in spell.legs)):
                 live = tracked[spell.number][index]
                 x_mm, y_mm, heading_deg, length_mm, width_mm, nose_mm = pose
@@ -84,7 +84,7 @@ def _players(fit: Fit, roles: Sequence[Role], tracked: dict[int, Path], bounds: 
                         nose_mm,
                         error_mm=error_mm,
                         heading_error_deg=heading_error_deg,
-                        doubts=live.doubts - cleared | doubts,
+                        doubts=(live.doubts - _KNOWN_LATER) | doubts,
                         reach_mm=reach_mm,
                         reach_error_mm=reach_error_mm,
                         jersey_rgb=live.jersey_rgb,

@@ -15,7 +15,7 @@ def mould_sizes(sizes_mm: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray
     """What the others say of each base's length, width and nose, and the variances of that."""
     variances = variances + MOULD_SIGMAS_MM**2
     groups = _groups(sizes_mm, variances)
-    # For each base, each group without him. That leaves his own empty if he was alone in it.
+    # For each base, each group without him. An empty one is pooled from everybody, and then gets no odds.
     mates = groups & ~np.eye(len(sizes_mm), dtype=bool)[:, None]
     counts = mates.sum(axis=2)
     means, spreads = _pooled(sizes_mm, variances, mates | (counts == 0)[..., None])
