@@ -24,8 +24,26 @@ from skyjudge.live.publish.messages import ProvisionalMessage
 
 _AT_LEAST_EVERY_S = 0.6
 _NEAR_MM = 2.5
+_PROOF_S = 0.1
+"""A deflection shows only in the frames after a touch, and by then a graze may be over."""
 _REST_FOR_EACH_S = 3.0
 """Of judging, so that it takes a quarter of the tracker's time at most."""
+
+
+class Pacing:
+    """When a running play is worth judging again."""
+
+    def __init__(self) -> None:
+        self._judged_s = self._rested_s = self._near_s = -math.inf
+
+    def is_due(self, holder: int | None, now: Snapshot, board: Board) -> bool:
+        if _is_near_something(holder, now, board):
+            self._near_s = now.time_s
+        has_news = self._judged_s < self._near_s + _PROOF_S
+        return now.time_s >= self._rested_s and (has_news or now.time_s - self._judged_s >= _AT_LEAST_EVERY_S)
+
+    def judged(self, now_s: float, cost_s: float) -> None:
+        self._judged_s, self._rested_s = now_s, now_s + _REST_FOR_EACH_S * cost_s
 
 
 class Provisional:
@@ -36,7 +54,7 @@ class Provisional:
     def begin(self) -> None:
         self.judgement: Judgement | None = None
         self._said: Account | None = None
-        self._judged_s = self._rested_s = -math.inf
+        self._pacing = Pacing()
 
     def see(self, take: Take, state: PlayState, game: Game) -> None:
         said = next((one for one in game.state.open_plays if one.runs[-1] == take.run.id), None)
@@ -52,8 +70,8 @@ class Provisional:
         except SkyjudgeError:
             return
         finally:
-            self._said, self._judged_s = said, now.time_s
-            self._rested_s = now.time_s + _REST_FOR_EACH_S * (time.thread_time() - used_s)
+            self._said = said
+            self._pacing.judged(now.time_s, time.thread_time() - used_s)
         in_play = tuple(one for one in judgement.rulings if one.frame > (judgement.set_frame or 0))
         before, self.judgement = self.judgement, replace(judgement, rulings=in_play)
         if before is None or _gist(before) != _gist(self.judgement):
@@ -65,13 +83,11 @@ class Provisional:
         result = self.judgement.result if self.judgement else None
         if said != self._said:
             return True
-        if now.time_s < self._rested_s or (
-            result and result.kind is not Kind.NO_CALL and result.verdict is Verdict.YES
-        ):
+        if result and result.kind is not Kind.NO_CALL and result.verdict is Verdict.YES:
             return False
         is_in_the_air = said.stops and said.stops[-1].outcome is Outcome.THROW
         holder = said.stops[-1].carrier if is_in_the_air else result.carrier if result else None
-        return now.time_s - self._judged_s >= _AT_LEAST_EVERY_S or _is_near_something(holder, now, board)
+        return self._pacing.is_due(holder, now, board)
 
 
 def _is_near_something(holder: int | None, now: Snapshot, board: Board) -> bool:
