@@ -23,7 +23,8 @@ FLICKER_S = 0.09
 STILL_S = 0.25
 """Measured poses of a stopped board are averaged over this long."""
 _FULL_FIELD = 22
-_STRAYING_MM_S = 60.0
+STRAYING_MM_S = 60.0
+"""How fast a base that is not seen may leave the straight line between two sightings."""
 _STRAYING_LIMIT_MM = 15.0
 _NUMBERS = attrgetter(
     "x_mm", "y_mm", "heading_deg", "length_mm", "width_mm", "nose_mm", "error_mm", "heading_error_deg", "fallen"
@@ -172,7 +173,7 @@ def _track(views: list[Player | None], times_s: Floats, someone_missing: Flags) 
         for hole in stretches(~listed):
             edges_s = times_s[[index for index in (hole.start - 1, hole.stop) if 0 <= index < len(views)]]
             unseen_s = np.abs(times_s[hole, None] - edges_s).min(axis=1)
-            numbers[hole, 6] += np.minimum(unseen_s * _STRAYING_MM_S, _STRAYING_LIMIT_MM)
+            numbers[hole, 6] += np.minimum(unseen_s * STRAYING_MM_S, _STRAYING_LIMIT_MM)
     usual = players[len(players) // 2]
     return Track(
         id=usual.id,

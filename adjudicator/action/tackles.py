@@ -10,9 +10,20 @@ from adjudicator.action.event import Event, at
 from adjudicator.action.falls import fall_follows
 from adjudicator.action.spots import final_spot, spotted_at_contact, with_doubtful_spot
 from adjudicator.contact.pair import Pair
-from adjudicator.doubt import MOMENT_S, Belief, Beliefs, Moment, certainly, contrary, moments, tracking_doubt
+from adjudicator.doubt import (
+    HARDLY_SEEN_MM,
+    MOMENT_S,
+    Belief,
+    Beliefs,
+    Moment,
+    certainly,
+    contrary,
+    moments,
+    tracking_doubt,
+)
 from adjudicator.ruling import Kind, Side
 from adjudicator.snapshot import Doubt
+from adjudicator.timeline import Track
 
 _TACKLING_SIDES = {"any": tuple(Side), "not_back": (Side.FRONT, Side.LEFT, Side.RIGHT), "front": (Side.FRONT,)}
 _PART_NAMES = {Side.FRONT: "front", Side.LEFT: "left side", Side.RIGHT: "right side", Side.BACK: "back"}
@@ -83,13 +94,19 @@ def _tackle(carry: Carry, pair: Pair, moment: Moment) -> Iterator[Event]:
         yield replace(tackle, kind=Kind.NO_TACKLE, finding=tackle.finding & fell, claim=claim)
         tackle = tackle.doubting(fell.doubt)
     if fell.belief < Belief.SURE:
-        soon = slice(index, np.searchsorted(carry.run.times_s, carry.run.times_s[index] + carry.rules.fall_window_s))
-        unclear = tackler.doubted(Doubt.FALLEN)[soon].any()
+        unclear = _may_have_fallen(carry, tackler, index)
         yield _placed(carry, tackle.doubting(f"the camera cannot tell whether {name} fell" if unclear else None))
     elif fall is not None and carry.seconds_between(fall, max(moment.end - 1, fall)) > MOMENT_S:
         # Is it still the hit that felled him, or now a fallen man's tackle? The book does not say.
         lying = _contact(carry, pair, Kind.TACKLE, at(fall), _sides_that_tackle(carry), "is tackled")
         yield _placed(carry, lying.doubting(f"{name} fell from the hit, but his base stayed against the carrier's"))
+
+
+def _may_have_fallen(carry: Carry, tackler: Track, hit: int) -> bool:
+    """A man who goes over is easily lost, so he has to be seen plainly once the time for that has passed."""
+    end = int(np.searchsorted(carry.run.times_s, carry.run.times_s[hit] + carry.rules.fall_window_s))
+    plainly_seen = tackler.seen & ((tackler.errors_mm <= HARDLY_SEEN_MM) | tackler.fallen)
+    return bool(tackler.doubted(Doubt.FALLEN)[hit:end].any() or not plainly_seen[max(end - 1, hit) :].any())
 
 
 def _placed(carry: Carry, tackle: Event) -> Event:

@@ -21,6 +21,12 @@ class Motion:
         self.step_s = max(float(np.median(np.diff(run.times_s))), 1e-3) if len(run) > 1 else _BEFORE_S
         self.before, self.ahead = self.frames_in(_BEFORE_S, 4), self.frames_in(_AFTER_S, 2)
 
+    @cached_property
+    def holes_s(self) -> Floats:
+        """The time since the frame before, where frames are missing in between. Elsewhere zero."""
+        steps_s = np.diff(self.run.times_s, prepend=self.run.times_s[0])
+        return np.where(steps_s > 1.5 * self.step_s, steps_s, 0)
+
     def frames_in(self, seconds: float, at_least: int) -> int:
         return max(round(seconds / self.step_s), at_least)
 

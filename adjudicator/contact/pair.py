@@ -13,10 +13,11 @@ from adjudicator.doubt import Belief, Beliefs, Finding, above_zero, certainly
 from adjudicator.geometry import Floats, Gaps, as_point, gaps_between, least_gaps, outlines
 from adjudicator.profile import Tackling
 from adjudicator.ruling import Point, Side
-from adjudicator.timeline import Track
+from adjudicator.timeline import STRAYING_MM_S, Flags, Track
 
 _SUB_STEPS = (0.25, 0.5, 0.75)
 _UNPROVEN = "the bases came nearer than the camera can tell from a touch, and no deflection proves that they met"
+_IN_A_HOLE = "frames are missing just when the two were close"
 
 
 class Pair:
@@ -31,7 +32,8 @@ class Pair:
         self._travel_mm = np.nan_to_num(np.linalg.norm(steps, axis=1))
         self._on_field = first.on_field & second.on_field
         doubt_mm = 2 * (first.errors_mm + second.errors_mm) + 15 * (first.turn_errors + second.turn_errors)
-        self._near = (self._least_mm <= rules.touch_mm + doubt_mm + self._travel_mm) & self._on_field
+        self._strayed_mm = STRAYING_MM_S * motion.holes_s * (not self.is_exact)
+        self._near = (self._least_mm <= rules.touch_mm + doubt_mm + self._travel_mm + self._strayed_mm) & self._on_field
         self.is_ever_near, self.ends_near = bool(self._near.any()), bool(self._near[-1])
 
     @cached_property
@@ -54,6 +56,7 @@ class Pair:
             beliefs = self._within_touch(self.gaps.mm)
         else:
             beliefs = backed_by_physics(self._approach, self._within_touch(self._approach.steady_mm))
+            beliefs = np.maximum(beliefs, np.minimum(certainly(self._may_have_met_unseen), Belief.POSSIBLE))
         if beliefs.any():
             beliefs = np.where(self.first.seen & self.second.seen, beliefs, np.minimum(beliefs, Belief.LIKELY))
         return np.minimum(beliefs, certainly(self._on_field))
@@ -83,11 +86,20 @@ class Pair:
         soon = self.touching[index : index + self.motion.ahead + 1] == Belief.SURE
         proven = index + int(np.argmax(soon))
         account = account_of_touch(self._approach, proven, self._names) if soon.any() else None
-        return Finding(belief, margin_mm, error_mm, None if soon[0] else _UNPROVEN, account)
+        if soon[0] or belief is Belief.SURE:
+            return Finding(belief, margin_mm, error_mm, None, account)
+        doubt = _IN_A_HOLE if self._may_have_met_unseen[index] else _UNPROVEN
+        return Finding(belief, margin_mm, error_mm, doubt, account)
 
     @cached_property
     def _approach(self) -> Approach:
         return Approach(self.motion, self.first, self.second, self.gaps, self.errors_mm, self._least_since_last())
+
+    @cached_property
+    def _may_have_met_unseen(self) -> Flags:
+        """A touch in a hole bends both paths, so the straight lines across it miss each other."""
+        least_mm = np.minimum(self._approach.least_mm, np.roll(self.gaps.mm, 1))
+        return (self._strayed_mm > 0) & (least_mm < self.errors_mm + self._strayed_mm)
 
     def _within_touch(self, gaps_mm: Floats) -> Beliefs:
         return (Belief.SURE - above_zero(gaps_mm - self.rules.touch_mm, self.errors_mm)).astype(np.int8)

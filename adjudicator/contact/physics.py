@@ -31,6 +31,8 @@ _HOPELESS_ERROR_MM = 3.0
 _FLOOR_MM = 0.3
 """While two bases push, their measured gap stays this near to where it was when they met."""
 _WAY_IN_ERRORS = 0.7
+_LAST_STRIDE = 1 / 3
+"""Two bases that have less than this share of a frame's closing left to go have met."""
 _PUSHING_S = 0.3
 _PUSHING_TRAVEL_MM = 3.0
 _SLIDING_MM = 6.0
@@ -59,13 +61,14 @@ def backed_by_physics(approach: Approach, by_distance: Beliefs) -> Beliefs:
     """Raises beliefs from distance alone to sure where the motion proves a touch."""
     motion, (knocked, hinted) = approach.motion, _knocks(approach)
     beliefs = np.maximum(np.minimum(by_distance, Belief.LIKELY), hinted).astype(np.int8)
+    strides_mm = -np.diff(approach.least_mm, prepend=approach.least_mm[0])
     for knock in stretches(knocked):
         floor_mm = approach.least_mm[knock.start : knock.start + motion.ahead + 1].min()
-        at_floor = approach.least_mm <= floor_mm + _FLOOR_MM
+        # Where the outlines are unsure, so is how the gap changed as the two turned on each other.
+        near_floor = approach.least_mm <= floor_mm + np.maximum(_FLOOR_MM, _WAY_IN_ERRORS * approach.errors_mm)
+        at_floor = near_floor & (approach.least_mm <= floor_mm + np.maximum(_FLOOR_MM, _LAST_STRIDE * strides_mm))
         met = knock.start + int(np.argmax(at_floor[knock.start :]))
         if beliefs[met] < Belief.SURE:
-            # Where the outlines are unsure, so is how the gap changed as the two turned on each other.
-            near_floor = approach.least_mm <= floor_mm + np.maximum(_FLOOR_MM, _WAY_IN_ERRORS * approach.errors_mm)
             _rule_out_the_way_in(beliefs, near_floor, met, motion.before)
             beliefs[met : _end_of_floor(approach, met)] = Belief.SURE
     beliefs[pushing(approach)] = Belief.SURE

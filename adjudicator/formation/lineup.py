@@ -9,6 +9,9 @@ from adjudicator.ruling import Verdict
 from adjudicator.snapshot import Doubt, Snapshot, Team
 from adjudicator.standing import Length, Man
 
+_PLAIN_TIP_MM, _NOSE_MM = 0.7, 5.0
+"""A tip that is less sure than the first is now and then read a whole nose short, where the figure hides it."""
+
 
 class Lineup:
     """The men at the set. `offense` puts the ball in play, so on any kick it is the kicking team."""
@@ -90,6 +93,8 @@ class Lineup:
         """Why the center, and with him the tackles and the QB, might be other men."""
         if self.play.center is None and any(self.is_on_line(man).verdict is Verdict.TOO_CLOSE for man in self.offense):
             return "it is not clear who is on the line, and so who the linemen are"
+        if self.play.center is None and self.on_line and len(self.on_line) % 2 == 0:
+            return f"with {len(self.on_line)} men on the line it is not clear who the center is"
         return self.line_doubt
 
     @cached_property
@@ -98,6 +103,10 @@ class Lineup:
         nearly = (abs(each.margin_mm or 0) < 2 * (each.error_mm or 0) for each in map(self.is_on_line, self.offense))
         if len(self.on_line) != self.rules.men_on_line and any(nearly):
             return "one man is too near the limit of the line to count him for sure"
+        off_the_line = (self.depth(man) - self.rules.on_line_yd * self.yard_mm for man in self.backs)
+        may_be_on_it = any(off.error_mm > _PLAIN_TIP_MM and off.mm < _NOSE_MM for off in off_the_line)
+        if len(self.on_line) < self.rules.men_on_line and may_be_on_it:
+            return "the nose of a man just off the line is not plainly seen"
         return None
 
     def count_doubt(self, needs_everyone: bool) -> str | None:

@@ -220,3 +220,43 @@ def test_curving_away_from_a_defender_is_no_deflection():
 def test_a_center_who_reads_off_a_doubtful_line_makes_no_sure_stack_with_the_quarterback():
     board = Chalkboard().measured(1.0).put(men.CENTER, 372).put(QB, 340).put(men.LEFT_END, 377.5)
     assert [verdict for _, verdict, _ in calls(board.judge(), "stacking")] == ["too_close"]
+
+
+@pytest.mark.parametrize("trouble", [{"status": Status.COASTING}, {"error_mm": 2.3}])
+@pytest.mark.parametrize(("is_seen_again", "verdict"), [(False, "too_close"), (True, "yes")])
+def test_a_tackler_who_is_lost_just_after_his_hit_may_have_fallen(trouble, is_seen_again, verdict):
+    board = facing().measured(0.4).run(20, {RB: (34, 0)}).run(10).put(SAFETY, **trouble).run(20)
+    if is_seen_again:
+        board.put(SAFETY, status=Status.MEASURED, error_mm=0.4)
+    result = board.run(10).judge().result
+    assert (result.kind, result.verdict) == ("tackle", verdict)
+    assert verdict == "yes" or result.reason.endswith("fell")
+
+
+@pytest.mark.parametrize(("short_by_mm", "expected"), [(0, ("tackle", "too_close")), (8, ("no_call", "yes"))])
+def test_a_bounce_inside_a_short_hole_is_not_taken_for_a_miss(short_by_mm, expected):
+    board = facing().measured(0.3).run(34, {RB: (34 - short_by_mm, 0)})
+    turn = board.frame
+    snapshots = board.run(30, {RB: (-30, 0)}).still().snapshots
+    judgement = judge([one for one in snapshots if abs(one.frame - turn) > 3], play(), Profile())
+    assert ending(judgement) == expected
+    assert short_by_mm or "frames are missing" in judgement.result.reason
+
+
+def test_the_deciding_frame_is_the_hit_even_if_the_gap_reads_a_little_smaller_afterwards():
+    board = facing().measured(0.8).run(15, {RB: (33.6, 0)})
+    hit = board.frame
+    result = board.run(3).run(1, {RB: (0.5, 0)}).run(20).judge().result
+    assert (result.kind, result.verdict, result.frame) == ("tackle", "yes", hit)
+
+
+def test_an_even_line_has_no_sure_center_to_find_other_faults_by():
+    board = Chalkboard().put(men.LEFT_END, x=370).put(men.RIGHT_END, y=185).measured(0.3)
+    sure = [kind for kind, verdict, _ in calls(board.judge()) if verdict == "yes"]
+    assert sure == ["men_on_line"]
+
+
+@pytest.mark.parametrize(("error_mm", "verdict"), [(0.4, "yes"), (0.9, "too_close")])
+def test_a_lineman_whose_nose_is_not_plainly_seen_may_be_on_the_line(error_mm, verdict):
+    board = Chalkboard().measured(0.4).put(men.LEFT_END, x=374, error_mm=error_mm)
+    assert [call[1] for call in calls(board.judge(), "men_on_line")] == [verdict]
