@@ -11,6 +11,8 @@ from adjudicator.geometry import Floats, along_axis, as_point, gaps_between, out
 from adjudicator.ruling import Point
 from adjudicator.snapshot import Doubt, Player
 
+_PLAINLY_SEEN_MM, _MISREAD_MM = 0.8, 5.0
+
 
 @dataclass(frozen=True)
 class Length:
@@ -82,6 +84,10 @@ class Man:
         ends = (0.5, -0.5) if Doubt.FRONT in self.player.doubts else (0.5,)
         points = [as_point(along_axis(pose_of(self.player), end)) for end in ends]
         return [Length(self.sign * point[0], self.error_at(point, (1, 0))) for point in points]
+
+    def could_be_misread_by(self, mm: float) -> bool:
+        """An unclear outline is now and then out by a whole nose, which the figure hid or a shadow feigned."""
+        return self.player.error_mm > _PLAINLY_SEEN_MM and mm < _MISREAD_MM
 
     def furthest(self, direction: Point) -> Point:
         return as_point(self.outline[np.argmax(self.outline @ direction)])

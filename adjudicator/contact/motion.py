@@ -13,6 +13,8 @@ _BEFORE_S = 0.14
 _AFTER_S = 0.08
 """...and compared with where it really went during this long."""
 _LOWER_QUARTILE_SIGMAS = 0.32
+_OWN_SHARE = 0.5
+"""The rest of what one base departs by, even at its calmest, may be a steady curve."""
 
 
 class Motion:
@@ -43,15 +45,23 @@ class Motion:
         rates = self.rates(track)
         return quarter_turn(rates[:, :2]) * (rates[:, 2] * self._bend_s2)[:, None]
 
-    @cached_property
-    def wander(self) -> Floats:
-        """One sigma of the departures of a free base, from vibration and noise.
+    def wander(self, track: Track) -> Floats:
+        """One sigma of his departures while he is free, from vibration and noise.
 
         Most bases are bumped for much of a run, so it is judged from the calmest quarter of a typical one's frames.
+        A man who is followed badly is restless even in his calmest, and is held to his own.
         """
+        return np.maximum(self._usual_wander, _OWN_SHARE * self._wanders[track.id])
+
+    @cached_property
+    def _wanders(self) -> dict[int, Floats]:
         settled = slice(min(self.before, len(self.run) - 1), None)
         departures = np.abs([self.departures(track)[settled] for track in self.run.tracks.values()])
-        return np.median(np.quantile(departures, 0.25, axis=1), axis=0) / _LOWER_QUARTILE_SIGMAS
+        return dict(zip(self.run.tracks, np.quantile(departures, 0.25, axis=1) / _LOWER_QUARTILE_SIGMAS, strict=True))
+
+    @cached_property
+    def _usual_wander(self) -> Floats:
+        return np.median(list(self._wanders.values()), axis=0)
 
     @cached_property
     def _weights(self) -> tuple[Floats, Floats]:

@@ -120,7 +120,7 @@ def along_the_gap(approach: Approach) -> tuple[Floats, Floats, Floats]:
         weights = outward * np.column_stack([normals, swing])
         deflections_mm += np.vecdot(motion.departures(track), weights)
         closing_mm_s -= np.vecdot(motion.rates(track), weights)
-        wander_mm = np.hypot(wander_mm, np.linalg.norm(motion.wander * weights, axis=1))
+        wander_mm = np.hypot(wander_mm, np.linalg.norm(motion.wander(track) * weights, axis=1))
     return deflections_mm, closing_mm_s, wander_mm
 
 

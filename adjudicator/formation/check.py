@@ -39,6 +39,8 @@ class Check:
             )
         for man in self.men:
             fault = fault.doubting(tracking_doubt(man.player, names[man.id], [Doubt.TEAM]))
+            if fault.belief is Belief.SURE and fault.margin_mm and man.could_be_misread_by(fault.margin_mm):
+                fault = fault.doubting(f"the base of {names[man.id]} is not seen plainly enough for so small a margin")
             if Doubt.PRESENCE in man.player.doubts:
                 fault = fault.doubting(f"{names[man.id]} is faint, and may be print on the cover")
         claim = self.claim.format(*(names[man.id] for man in self.men))

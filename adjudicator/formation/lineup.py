@@ -9,9 +9,6 @@ from adjudicator.ruling import Verdict
 from adjudicator.snapshot import Doubt, Snapshot, Team
 from adjudicator.standing import Length, Man
 
-_PLAIN_TIP_MM, _NOSE_MM = 0.7, 5.0
-"""A tip that is less sure than the first is now and then read a whole nose short, where the figure hides it."""
-
 
 class Lineup:
     """The men at the set. `offense` puts the ball in play, so on any kick it is the kicking team."""
@@ -103,8 +100,8 @@ class Lineup:
         nearly = (abs(each.margin_mm or 0) < 2 * (each.error_mm or 0) for each in map(self.is_on_line, self.offense))
         if len(self.on_line) != self.rules.men_on_line and any(nearly):
             return "one man is too near the limit of the line to count him for sure"
-        off_the_line = (self.depth(man) - self.rules.on_line_yd * self.yard_mm for man in self.backs)
-        may_be_on_it = any(off.error_mm > _PLAIN_TIP_MM and off.mm < _NOSE_MM for off in off_the_line)
+        limit_mm = self.rules.on_line_yd * self.yard_mm
+        may_be_on_it = any(man.could_be_misread_by(self.depth(man).mm - limit_mm) for man in self.backs)
         if len(self.on_line) < self.rules.men_on_line and may_be_on_it:
             return "the nose of a man just off the line is not plainly seen"
         return None

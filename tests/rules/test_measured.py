@@ -260,3 +260,17 @@ def test_an_even_line_has_no_sure_center_to_find_other_faults_by():
 def test_a_lineman_whose_nose_is_not_plainly_seen_may_be_on_the_line(error_mm, verdict):
     board = Chalkboard().measured(0.4).put(men.LEFT_END, x=374, error_mm=error_mm)
     assert [call[1] for call in calls(board.judge(), "men_on_line")] == [verdict]
+
+
+@pytest.mark.parametrize("phase", range(3))
+def test_the_wobble_of_an_outline_that_is_followed_badly_is_no_deflection(phase):
+    board = facing(y=78).measured(0.5).put(RB, error_mm=1.6).still()
+    for step in range(60):
+        board.put(RB, 500 + 2 * step, 60, 8 * math.sin(0.8 * step + phase)).run(1)
+    assert ending(board.judge()) != ("tackle", "yes")
+
+
+@pytest.mark.parametrize(("error_mm", "x", "verdict"), [(0.5, 390, "yes"), (1.3, 390, "too_close"), (1.3, 393, "yes")])
+def test_a_base_that_is_not_plainly_seen_is_at_fault_only_by_more_than_a_nose(error_mm, x, verdict):
+    board = Chalkboard().measured(0.4).put(men.LEFT_END, x=x, error_mm=error_mm)
+    assert [call[1] for call in calls(board.judge(), "over_line")] == [verdict]
