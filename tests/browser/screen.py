@@ -92,7 +92,7 @@ class Screen:
 
     def press_accept(self):
         """Takes the camera's ruling, whether it was sure or too close to call."""
-        self.page.locator("main [data-action=accept]").click()
+        self.page.locator("main [data-action=accept][aria-keyshortcuts=Enter]").click()
 
     def drawing(self):
         """The canvas as it is once the next frame has been painted."""

@@ -65,8 +65,10 @@ export function decisionButtons(at = seen()) {
   const [accept, voiding] = [find("accept"), find("void")];
   const endings = offersIn("ending");
   const choices = [...endings, ...(accept && !endings.some(({ action }) => action.type === "accept") ? [accept] : [])];
+  // Tackles by two men can come to the same spot, and then both accept it.
+  const firstToAccept = choices.find(({ action }) => action.type === "accept");
   const choose = (offer, index) => {
-    const key = offer.action.type === "accept" ? "Enter" : String(index + 1);
+    const key = offer === firstToAccept ? "Enter" : String(index + 1);
     return offerButton(offer, { enter, key, look: index ? "" : "primary", icon: choices.length === 1 && "good" });
   };
   const outcomes = (title) => () => openOffers(title, offersIn("outcome"), enter);
