@@ -141,7 +141,7 @@ class Propose(Model):
     """Why the game should not take it unasked, though the ending itself may be plain."""
     frame: int = 0
     endings: tuple[Ending, ...] = ()
-    """Of a close call, the league's default first."""
+    """Of a close call, the league's default first. A sure ruling has them only when it is too near the line to gain."""
     account: Statement | None = None
     situation: Situation | None = None
     """With `account`, what it was judged on."""

@@ -65,6 +65,10 @@ class Pending:
     endings: tuple[Ending, ...] = ()
     caution: str = ""
 
+    @property
+    def needs_no_choice(self) -> bool:
+        return self.sure and not self.endings
+
 
 @dataclass(frozen=True, slots=True)
 class LooseBall:

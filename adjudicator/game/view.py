@@ -128,7 +128,7 @@ def _ruling(game: Game, next_state: State | None) -> str | None:
 def _proposal(state: State, ruling: str | None, then: str | None) -> str | None:
     if not (state.pending and ruling and then):
         return ruling
-    return words.sentences(ruling, then if state.pending.sure else f"If so: {then}")
+    return words.sentences(ruling, then if state.pending.needs_no_choice else f"If so: {then}")
 
 
 def _next_situation(game: Game, next_state: State) -> str:

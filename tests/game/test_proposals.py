@@ -1,6 +1,6 @@
 import pytest
 
-from adjudicator.game.actions import Accept, Choose, DeclarePassing, Kick, Touchdown
+from adjudicator.game.actions import Accept, ChangeEnds, Choose, DeclarePassing, Kick, Touchdown
 from adjudicator.game.proposals import play_for, propose
 from adjudicator.ruling import Kind, Result, Verdict
 from calibration.board import Board
@@ -44,6 +44,15 @@ def test_a_doubtful_result_is_not_proposed_as_sure():
     assert propose(1, result("tackle", spot_yd=41), drive_from(35)).sure
     assert not propose(1, result("tackle", Verdict.TOO_CLOSE, spot_yd=41), drive_from(35)).sure
     assert propose(1, result("no_call", spot_yd=41), drive_from(35)).outcome is None
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("past_yd", "downs"), [(0.1, [1, 2]), (0, [1, 2]), (-0.1, [2, 1]), (0.2, []), (-0.2, [])])
+def test_a_spot_within_its_error_of_the_line_to_gain_is_offered_on_both_sides(sign, past_yd, downs):
+    game = drive_from(35, *[ChangeEnds()] * (sign < 0))
+    proposal = propose(1, result("tackle", spot_yd=50 + sign * (past_yd - 5), spot_error_yd=0.1), game)
+    assert [played(game, one.outcome).state.down for one in proposal.endings] == downs
+    assert played(game, proposal).state.pending.needs_no_choice == (not downs)
 
 
 def test_a_result_that_the_game_could_not_take_is_left_to_the_referee():

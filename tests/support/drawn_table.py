@@ -60,6 +60,12 @@ class Coaches:
         self._go(4, {back: (10 * to_yd - 13, None)})
         self._stop()
 
+    def step_out(self, at_yd):
+        self._go(2, {RB: (None, 30)})
+        self._go(4, {RB: (10 * at_yd - 13, None)})
+        self._go(4, {RB: (None, 0)})
+        self._stop()
+
     def drop_back(self):
         self._go(4, {QB: (self._board.men[QB].x_mm - 20, None)})
         self._stop()

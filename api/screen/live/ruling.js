@@ -9,7 +9,7 @@ import { inPercent, standingOf, titleOf } from "../parts/words.js";
 import { write } from "../session.js";
 import { openQuestion, questionButton } from "../workbench/asking.js";
 import { StoredPlay } from "../workbench/stored-play.js";
-import { doubtfulEnding, kindOf, wasIt } from "./endings.js";
+import { doubtfulEnding, isMeasurement, kindOf, MEASURING, wasIt } from "./endings.js";
 import { openStopChoices } from "./stops.js";
 import { nameOf } from "./taps.js";
 
@@ -25,6 +25,10 @@ export function rulingPrompt(table) {
   const { sure, inferred, caution, play_id: playId, outcome } = game.state.pending;
   const result = play?.judgement?.result;
   const ending = sure && titleOf(kindOf(outcome));
+  if (isMeasurement(game.state.pending)) {
+    const headline = `${ending}. Is it a first down?`;
+    return { tone: "doubt", status: "Measurement", headline, detail: MEASURING, buttons: decisionButtons() };
+  }
   const following = game.next_situation ?? "";
   const sureWords = following.startsWith(ending) ? following : `${ending}. ${following}`;
   // By how much a call is clear is under the replay's Measurements.

@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 
 from adjudicator.game import actions, words
 from adjudicator.game.log import Game
+from adjudicator.game.proposals import MADE, SHORT
 from adjudicator.game.state import Pending, State
 from adjudicator.game.statements import Statement
 from adjudicator.game.terms import DOWNS, PLAYS, RUNS, Phase
@@ -155,11 +156,16 @@ def _openings(game: Game, pending: Pending, snap: Snap, is_untapped: bool, may_b
     state, context = game.state, game.context(0.0)
     doubt = DOUBTS["sure" if pending.sure else "guess" if pending.outcome else "no call"]
     offered = ((one.outcome, 1.2) for one in pending.endings if one.outcome and one.outcome != pending.outcome)
+    measured = {one.outcome: f", {one.label.lower()}" for one in pending.endings if one.label in (MADE, SHORT)}
+
+    def move(outcome: actions.Outcome, cost: float, entry: actions.Action) -> Move:
+        return Move(in_words(outcome, state, context) + measured.get(outcome, ""), cost, (entry,))
+
     if pending.outcome:
-        yield Move(in_words(pending.outcome, state, context), 0 if pending.sure else 0.7, (actions.Accept(),))
+        yield move(pending.outcome, 0 if pending.sure else 0.7, actions.Accept())
     for outcome, cost in (*offered, *other_endings(state, snap, doubt, may_be_a_pass)):
         entry = actions.Override(outcome=outcome, reason=FROM_THE_FORMATION) if pending.outcome else outcome
-        yield Move(in_words(outcome, state, context), cost, (entry,))
+        yield move(outcome, cost, entry)
     if is_untapped:
         yield Move(_PRACTICE.lower(), PRACTICE, (actions.Release(run=pending.play_id),))
     else:
