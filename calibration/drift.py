@@ -23,7 +23,7 @@ OUT_OF_REACH_MM = 50.0
 _FRAMES_TO_NOTICE, _FRAMES_TO_SEARCH, _FRAMES_TO_REST = 3, 6, 20
 _FIRST_WAIT_FRAMES, _LONGEST_WAIT_FRAMES = 8, 256
 
-_MOVING = "The camera or the board has moved: calls wait until it is still."
+_MOVING = "The camera or the board has moved: calls are paused until it is still."
 _LOST = "The field has moved or is hidden, and cannot be found: clear the view, or calibrate again."
 
 

@@ -13,7 +13,7 @@ from adjudicator.doubt import OPEN, ROUNDING_MM, Finding
 from adjudicator.formation.lineup import Lineup
 from adjudicator.formation.names import Names
 from adjudicator.geometry import Floats, along_axis
-from adjudicator.readings import NEVER, Cause, Indices, Readings
+from adjudicator.readings import NEVER, Cause, Indices, Readings, at_each
 from adjudicator.ruling import Point, Topic
 from adjudicator.snapshot import Doubt, Team
 from adjudicator.timeline import Flags, Run, Track
@@ -53,9 +53,9 @@ class Extent:
     """For each reading, in stated errors."""
 
     def read_mm(self, frames: Indices | int) -> Floats:
-        """In each reading, at its own frame. One that never comes counts as the last."""
-        rows = np.clip(frames, 0, len(self.mm) - 1)
-        return np.where(self.turned, self.turned_mm[rows], self.mm[rows]) + self.errors_mm[rows] * self.misses
+        """In each reading, at its own frame."""
+        mm, turned_mm, errors_mm = (at_each(one, frames) for one in (self.mm, self.turned_mm, self.errors_mm))
+        return np.where(self.turned, turned_mm, mm) + errors_mm * self.misses
 
     def past(self, line_mm: float | Floats) -> Flags:
         return self._beyond(line_mm + ROUNDING_MM)

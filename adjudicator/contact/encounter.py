@@ -15,6 +15,7 @@ from adjudicator.readings import Readings
 from adjudicator.ruling import Deflection, Point, Verdict
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import Run, find_runs
+from adjudicator.tracks import Tracks
 from adjudicator.wording import at_least, why_of
 
 
@@ -44,8 +45,9 @@ def encounter(
 
     `scale_error` is the board's.
     """
+    snapshots = Tracks.of(snapshots)
     runs = find_runs(snapshots)
-    running = [snapshot for run in runs for snapshot in snapshots[run.start : run.stop]]
+    running = snapshots[np.array([place for run in runs for place in run], int)]
     samples = gap_history(running or snapshots, *players, profile)
     if not samples:
         return None

@@ -11,7 +11,8 @@ from adjudicator.geometry import as_point, gaps_between
 from adjudicator.profile import Profile
 from adjudicator.ruling import Point, Side
 from adjudicator.snapshot import Snapshot
-from adjudicator.timeline import Run, find_player
+from adjudicator.timeline import Run
+from adjudicator.tracks import Tracks
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +29,14 @@ class GapSample:
 
 def gap_history(snapshots: Sequence[Snapshot], a: int, b: int, profile: Profile | None = None) -> list[GapSample]:
     """One sample for each frame that has both men."""
-    shared = [snapshot for snapshot in snapshots if find_player(snapshot, a) and find_player(snapshot, b)]
-    if not shared or a == b:
+    every = Tracks.of(snapshots)
+    shared = every[every.listed[:, np.isin(every.ids, (a, b))].sum(axis=1) == 2]
+    if not shared:
         return []
     tracks = Run(shared).tracks
     gaps = gaps_between(tracks[a].outlines, tracks[b].outlines)
     errors_mm = gap_errors(tracks[a], tracks[b], gaps)
     meeting = Meeting.of(tracks[a], tracks[b], np.arange(len(shared)), gaps)
     sides = nearest_sides(meeting, tuple(Side), (profile or Profile()).tackling)[:, 0]
-    return [
-        GapSample(snapshot.frame, snapshot.time_s, float(gap_mm), float(error_mm), as_point(point), side)
-        for snapshot, gap_mm, error_mm, point, side in zip(shared, gaps.mm, errors_mm, gaps.points, sides, strict=True)
-    ]
+    numbers = (each.tolist() for each in (shared.frame, shared.time_s, gaps.mm, errors_mm))
+    return list(map(GapSample, *numbers, map(as_point, gaps.points), sides))

@@ -46,6 +46,8 @@ class PlayRecord:
     reason: str | None
     before: State
     after: State
+    time_s: float = 0.0
+    """When it was settled."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -260,4 +262,6 @@ def _record(link: _Link, before: State) -> PlayRecord | None:
         decision, outcome = "entered", action
     else:
         return None
-    return PlayRecord(link.event.seq, play_id, decision, outcome, proposal, reason, before, link.state)
+    return PlayRecord(
+        link.event.seq, play_id, decision, outcome, proposal, reason, before, link.state, link.event.time_s
+    )

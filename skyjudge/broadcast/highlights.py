@@ -114,7 +114,7 @@ class Highlights:
         """When the board ran, or else when the play was entered."""
         assert call.record
         run_s = self._archive.store.run(call.play.id).time_s if call.play else 0.0
-        return run_s or (self._game.event_at(call.record.seq).time_s if self._has_score else 0.0)
+        return run_s or (call.record.time_s if self._has_score else 0.0)
 
     def _title(self, call: Call) -> str:
         assert call.record

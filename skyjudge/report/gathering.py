@@ -123,6 +123,7 @@ class Gathering:
         """`listed` is the game in the report's own store. A linked one is read from another `archive`."""
         self._report, self._listed, self._archive = report, listed, archive
         self._home, self._game = archive.store.listing(game_id), archive.store.game(game_id)
+        self._started_s = self._game.event_at(1).time_s if self._game.seq else 0.0
         plays = {play.id: play for play in archive.plays(game_id)}
         self._plays: dict[str, tuple[PlayRecord, StoredPlay | None]] = {
             f"{record.seq:04}": (record, plays.get(record.play_id or 0))
@@ -159,7 +160,7 @@ class Gathering:
             reviewed.status = (
                 words.situation(state, game.setup, game.profile) if state.phase is Phase.CONFIRMED else unfinished
             )
-            reviewed.score, reviewed.source.started_s = (state.home.score, state.away.score), game.event_at(1).time_s
+            reviewed.score, reviewed.source.started_s = (state.home.score, state.away.score), self._started_s
         return reviewed
 
     def save(self) -> None:
@@ -200,19 +201,21 @@ class Gathering:
             base.figure = known.name(base.figure_id or "")
 
     def _play(self, key: str, record: PlayRecord, stored: StoredPlay | None) -> ReviewedPlay:
-        play, is_linked = _from_the_log(self._game, key, record), self._listed.kind is GameKind.LINKED
+        play = _from_the_log(self._game, key, record, self._started_s)
+        is_linked = self._listed.kind is GameKind.LINKED
         play.play_id = stored.id if stored and not is_linked else None
         play.tag_key = tag_key(play.play_id, self._listed.id, key)
         if stored is None:
             return play
-        measured = load(self._folder(key) / MEASURED, Measured) or Measured()
-        play = play.model_copy(update=measured.model_dump(include={"clip_s"}) | dict(measured.of_the_play))
+        measured = load(self._folder(key) / MEASURED, Measured)
+        if measured:
+            play = play.model_copy(update={"clip_s": measured.clip_s, **dict(measured.of_the_play)})
         play.tags = self._archive.store.tags.of(tag_key(stored.id)) if is_linked else []
         for base in () if is_linked else play.bases:
             base.is_learnt, base.figure_id = bool(base.figure_id), figure_id(stored.id, base.player, base.figure_id)
         if stored.ruling and stored.result:
             frames = self._archive.store.run(stored.id).source_frames
-            _add_ruling(play, stored, stored.ruling, stored.result, measured.offense, frames)
+            _add_ruling(play, stored, stored.ruling, stored.result, measured.offense if measured else [], frames)
         return play
 
 
@@ -265,7 +268,7 @@ def _add_ruling(
     play.certainty = account.certainty if result.guessed else 1.0
 
 
-def _from_the_log(game: Game, key: str, record: PlayRecord) -> ReviewedPlay:
+def _from_the_log(game: Game, key: str, record: PlayRecord, started_s: float) -> ReviewedPlay:
     before, after, outcome = record.before, record.after, record.outcome
     has_down, is_logged = before.phase in DOWNS, game.state.phase is not Phase.TOSS
     call = Phase.PUNT if isinstance(outcome, actions.PuntNoReturn) else before.phase
@@ -296,7 +299,7 @@ def _from_the_log(game: Game, key: str, record: PlayRecord) -> ReviewedPlay:
             spot_yd = after.los_yd if after.period == before.period and not after.result else spot_yd
     return ReviewedPlay(
         key=key,
-        start_s=round(game.event_at(record.seq).time_s - game.event_at(1).time_s, 2) if is_logged else None,
+        start_s=round(record.time_s - started_s, 2) if is_logged else None,
         call=call,
         los_yd=before.los_yd,
         direction=before.direction,

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from adjudicator.contact.encounter import Encounter, encounter
 from adjudicator.game import words
 from adjudicator.profile import Profile
 from adjudicator.ruling import Judgement
-from adjudicator.timeline import find_player, shift_mm
+from adjudicator.tracks import Tracks
 from calibration.errors import SkyjudgeError
 from skyjudge.errors import NotFound
 from skyjudge.exports.dispute import Record
@@ -43,7 +45,7 @@ def record_of(play: StoredPlay, archive: Archive) -> Record:
     how = "Overridden" if decision and decision.overrides else "Accepted"
     record = Record(
         coaches="" if names == UNNAMED and not before else " and ".join(names.values()),
-        time_s=play.game.event_at(settled.seq).time_s if settled else time_s or None,
+        time_s=settled.time_s if settled else time_s or None,
         down=f"{situation_of(play)}. {words.score(before, play.game.setup)}" if before else situation_of(play),
         rules=play.game.profile.name,
         camera=" ".join(filter(None, [words_of(ruling.judgement.result), ruling.guess])) if ruling else "",
@@ -61,18 +63,20 @@ def encounter_with(play: StoredPlay, archive: Archive, defender: int | None) -> 
         tracks = (
             footage.tracks if defender is not None else footage.tracks[footage.tracks.frame <= judgement.result.frame]
         )
-        distances = [
-            (shift_mm(carrier, man), man.id)
-            for snapshot in tracks[tracks.running]
-            if (carrier := find_player(snapshot, carrier_id))
-            for man in snapshot.players
-            if man.team is not carrier.team
-        ]
-        nearest = list(dict.fromkeys(man for _, man in sorted(distances)))[:_NEAREST_MEASURED]
-        for man in nearest if defender is None else [defender]:
+        for man in _nearest_opponents(tracks[tracks.running], carrier_id) if defender is None else [defender]:
             met.append(
                 encounter(tracks, (carrier_id, man), play.game.profile, judgement.names, footage.board.scale_error)
             )
     if not any(met):
         raise NotFound("He and the carrier were never seen in the same frame.")
     return min(filter(None, met), key=lambda one: one.gap_mm)
+
+
+def _nearest_opponents(tracks: Tracks, carrier: int) -> list[int]:
+    if carrier not in tracks.men:
+        return []
+    own = [tracks.column(carrier)]
+    opposes = tracks.listed & tracks.listed[:, own] & (tracks.defense != tracks.defense[:, own])
+    apart_mm = np.linalg.norm(tracks.poses[..., :2] - tracks.poses[:, own, :2], axis=2)
+    least_mm = apart_mm.min(axis=0, where=opposes, initial=np.inf)
+    return tracks.ids[least_mm.argsort()[: min(_NEAREST_MEASURED, np.isfinite(least_mm).sum())]].tolist()

@@ -76,7 +76,7 @@ def test_set_up_then_the_camera_is_bumped_and_lost_and_comes_back(still, camera,
 
     server.act("start_at", los_yd=35)
     camera.show([np.roll(picture, 20 + 50 * (index % 2), axis=1) for index, picture in enumerate(still)])
-    expect(page.locator(".notices")).to_contain_text("has moved: calls wait")
+    expect(page.locator(".notices")).to_contain_text("has moved: calls are paused")
     expect(screen.prompt).to_contain_text("Calls paused")
     camera.show([np.roll(picture, 20, axis=1) for picture in still])
     expect(page.locator(".notices")).to_contain_text("the field was found again")

@@ -181,7 +181,7 @@ class TableCamera:
         )
 
     def faults(self) -> list[Fault]:
-        """The first cause that makes calls wait, or none."""
+        """The first cause that pauses the calls, or none."""
         watcher, sight = self.watcher, self.sight
         if watcher is None:
             return [Fault(kind="camera", text="No camera is chosen. Results can be entered by hand.", calls_wait=True)]

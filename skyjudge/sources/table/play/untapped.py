@@ -22,9 +22,7 @@ def untapped_runs(state: PlayState, game: Game) -> list[Run]:
         run
         for run in runs
         if run.snap
-        and not any(
-            stands_at(run.snap, one.before.situation) and game.event_at(one.seq).time_s > run.time_s for one in by_hand
-        )
+        and not any(stands_at(run.snap, one.before.situation) and one.time_s > run.time_s for one in by_hand)
     ]
 
 
