@@ -86,7 +86,8 @@ def assign_teams(snapshots: Sequence[Snapshot], los_mm: float, direction_sign: i
     lined_up = nearest[(tracks.listed.any(axis=1) & ~tracks.hands)[nearest].argmax()]
     depths_mm = ((tracks.poses[lined_up, :, 0] - los_mm) * direction_sign * tracks.listed[lined_up])[men]
     colours = tracks.jersey_rgb[len(tracks) - 1 - dressed[::-1].argmax(axis=0), np.arange(len(men))][men].astype(float)
-    odds = (_odds if snap or not tracks.running[0] else _odds_after_the_snap)(colours, depths_mm)
+    are_parted = (snap or not tracks.running[0]) and min((depths_mm < 0).sum(), (depths_mm > 0).sum()) >= LEAST_SQUAD
+    odds = (_odds_by_places if are_parted else _odds_by_jerseys)(colours, depths_mm)
     teams = {
         man: Team.DEFENSE if each > 0 else Team.OFFENSE
         for man, each in zip(tracks.ids[men].tolist(), odds, strict=True)
@@ -94,19 +95,16 @@ def assign_teams(snapshots: Sequence[Snapshot], los_mm: float, direction_sign: i
     return tracks.in_teams(teams, dict(zip(teams, expit(-abs(odds)).tolist(), strict=True)))
 
 
-def _odds(colours: np.ndarray, depths: np.ndarray) -> np.ndarray:
+def _odds_by_places(colours: np.ndarray, depths: np.ndarray) -> np.ndarray:
     """For each man, the log odds that he is of the defense."""
     offense, defense = depths < 0, depths > 0
-    if min(offense.sum(), defense.sum()) < LEAST_SQUAD:
-        # The line does not part two teams, as at a kickoff.
-        return np.array([np.inf if team is Team.DEFENSE else -np.inf for team in _teams_by_jersey(list(colours))])
     # Only a plain jersey outweighs a place, and only when the count says that somebody is on the wrong side.
     weight = np.where((offense if offense.sum() > defense.sum() else defense) & (offense.sum() != defense.sum()), 5, 12)
     return _lightness(colours, colours[offense], colours[defense]).clip(-8, 8) + weight * (depths / 8).clip(-1, 1)
 
 
-def _odds_after_the_snap(colours: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    """The lines have already met, so jerseys part the teams, and places only say which is which."""
+def _odds_by_jerseys(colours: np.ndarray, depths: np.ndarray) -> np.ndarray:
+    """Where no line parts the teams, as after the snap, jerseys do, and places only say which is which."""
     light = np.array([team is Team.DEFENSE for team in _teams_by_jersey(list(colours))], bool)
     if light.all() or not light.any():
         return np.zeros(len(colours))

@@ -14,6 +14,7 @@ MOST_CLOSE_LOOKS = 24
 TAPPED_HEIGHTS_MM = np.array([5.0, 15.0, 25.0])
 """A tap may be on his base or on his helmet."""
 DOUBT_OF_TAPPED_MAN = 0.99
+"""Where somebody has said that a man is, the faintest base will do. Bare turf will not."""
 
 
 def search_harder(
@@ -41,12 +42,16 @@ def under_a_tap(camera: Camera, px: tuple[float, float]) -> np.ndarray:
 
 
 def search_under(
-    measurer: Measurer, second_look: SecondLook, picture: Planes, places_mm: np.ndarray, taken: np.ndarray
+    measurer: Measurer,
+    second_look: SecondLook,
+    picture: Planes,
+    places_mm: np.ndarray,
+    taken: np.ndarray,
+    most_doubt: float,
 ) -> list[Reading]:
-    """Somebody has said that a man is at one of these places, so the faintest base will do. Bare turf will not."""
     starts = _scattered(np.pad(places_mm, ((0, 0), (0, 1))))
     glimpsed = _likeliest(home_in(measurer, picture, starts, taken)), _likeliest(measurer.measure(picture, starts))
-    return confirm(second_look, np.concatenate(glimpsed)[:MOST_CLOSE_LOOKS], taken, DOUBT_OF_TAPPED_MAN)
+    return confirm(second_look, np.concatenate(glimpsed)[:MOST_CLOSE_LOOKS], taken, most_doubt)
 
 
 def _likeliest(readings: list[Reading]) -> np.ndarray:

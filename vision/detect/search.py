@@ -18,6 +18,7 @@ OFF_FIELD_MM = 4.0
 """A figure first seen with his centre further than this outside the boundary is a spare."""
 WELL_CUT = 1.6, 8.0
 """A crop that is more mm or degrees off its base is cut again."""
+MOST_DOUBT = 0.5
 PLAIN_FRONT = 2.5
 """In log odds."""
 
@@ -41,7 +42,7 @@ def home_in(measurer: Measurer, picture: Planes, guesses: np.ndarray, taken: np.
 
 
 def confirm(
-    second_look: SecondLook, candidates: np.ndarray, taken: np.ndarray, most_doubt: float = 0.5
+    second_look: SecondLook, candidates: np.ndarray, taken: np.ndarray, most_doubt: float = MOST_DOUBT
 ) -> list[Reading]:
     """Close readings of those of these poses at which there is a base, surest first. No two bases overlap."""
     readings = second_look.read(candidates)

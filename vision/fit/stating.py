@@ -14,8 +14,6 @@ from vision.fit.cast import Role
 from vision.fit.sightings import Sightings
 from vision.fit.solving import Fit
 
-_SLID = 1.75
-"""Readings that are about five spreads off the fit may be of something else."""
 SAID = "said"
 """A person has settled it. This sign has no weight."""
 
@@ -47,17 +45,17 @@ def signs_of(
     if fit:
         cells = fit.paths.frames, np.asarray(tracks.ids.searchsorted(fit.paths.numbers))
         blurs = np.log([role.portrait.spreads[:4].mean() for role in roles])[fit.paths.owners]
-        unexplained = spread(cells, np.log1p(fit.unexplained_mm / fit.edge_sigmas_mm))
-        outline |= {"unexplained": unexplained, "slid": (unexplained - _SLID).clip(0)}
+        outline["unexplained"] = spread(cells, np.log1p(fit.unexplained_mm / fit.edge_sigmas_mm))
         outline |= {"blur": spread(cells, blurs), "nose": spread(cells, np.log(fit.sigmas[:, 5]))}
         for side, name in enumerate("abcd"):
             outline[f"side_{name}"] = spread(cells, np.log(fit.sigmas[:, side] / fit.edge_sigmas_mm))
     stints = sightings.players.items()
     fronts = {key: stint.front.signs for key, stint in stints}
+    # How he was read in other plays is no sign: a figure that fools the networks does so every time.
     fronts |= {
-        (each.number, each.stint.key): signs
+        (each.number, each.stint.key): {**each.stint.front.signs, SAID: role.figure.front_is_told}
         for role in roles
-        for each, signs in zip(role.spells, _fronts(role), strict=True)
+        for each in role.spells
     }
     presences = {key: {**stint.presence.signs, SAID: stint.presence.tapped} for key, stint in stints}
     identities = _columns(one.identity.signs for one in sightings.each)
@@ -86,14 +84,6 @@ def stated(tracks: Tracks, signs: dict[str, Signs], bounds: Bounds) -> Tracks:
         is_open = (signs[doubt].get(SAID, 0) == 0) & ~(tracks.fallen & (doubt is Doubt.FRONT))
         tracks = tracks.with_chance(doubt, np.minimum(bounds.chance(doubt, signs[doubt]), 0.5) * is_open)
     return tracks
-
-
-def _fronts(role: Role) -> Iterable[Signs]:
-    """For each of his spells: its own evidence, and that of his other spells and plays."""
-    odds = [each.portrait.front_odds for each in role.figure.lessons] + [each.front_odds for each in role.spells]
-    for spell in role.spells:
-        remembered = (sum(odds) - spell.front_odds) / max(len(odds) - 1, 1) / 10
-        yield {**spell.stint.front.signs, "remembered": remembered, SAID: role.figure.front_is_told}
 
 
 def _columns(rows: Iterable[Signs]) -> Iterable[tuple[str, np.ndarray]]:

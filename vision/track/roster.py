@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import logit
 
+from adjudicator.doubt import SURE
 from adjudicator.snapshot import DOUBTFUL, Team
 from calibration.board import Board
 from vision.track.track import Track
@@ -16,7 +18,7 @@ APART_YD = 20.0
 def call_the_roll(tracks: Sequence[Track], board: Board) -> None:
     """Tells each track whether he is a spare, and whether he is one too many."""
     print_odds = np.array([track.print_odds for track in tracks])
-    spare = _spares(tracks, print_odds < 0, board)
+    spare = _spares(tracks, print_odds, board)
     ranks = np.where(spare, np.inf, print_odds).argsort().argsort()
     for track, is_spare, rank in zip(tracks, spare.tolist(), ranks.tolist(), strict=True):
         track.answer_the_roll(is_spare, surplus=rank >= 2 * FULL_SQUAD and not is_spare)
@@ -31,13 +33,14 @@ def is_short(tracks: Sequence[Track], board: Board) -> bool:
     return counted.sum() < 2 * FULL_SQUAD
 
 
-def _spares(tracks: Sequence[Track], real: np.ndarray, board: Board) -> np.ndarray:
+def _spares(tracks: Sequence[Track], print_odds: np.ndarray, board: Board) -> np.ndarray:
     """Those in an end zone for whom their team has no room: the idle first, and then those furthest from the play."""
     apart_mm, spare = _apart_mm(tracks, board), np.zeros(len(tracks), bool)
     defense = np.array([track.team is Team.DEFENSE for track in tracks], bool)
-    parked = [
-        index for index in np.flatnonzero(real & (apart_mm > 0)).tolist() if not tracks[index].stint.presence.tapped
-    ]
+    in_end_zone = (print_odds < 0) & (apart_mm > 0)
+    parked = [index for index in np.flatnonzero(in_end_zone).tolist() if not tracks[index].stint.presence.tapped]
+    # What may be print must not take the place of a deep safety.
+    real = in_end_zone | (print_odds < logit(1 - SURE)) | np.array([each.has_shown_himself for each in tracks], bool)
 
     def likeliest_first(index: int) -> tuple:
         track = tracks[index]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -264,10 +265,13 @@ class Tracker:
         self._taps = [(px, at) for px, at in self._taps if (not self._running if at is None else at > frame)]
         for px in due:
             places_mm, seen = hints.under_a_tap(self.calibration.camera, px), self._men.seen_at(time_s)
+            search_under = partial(hints.search_under, self._measurer, self._second_look, picture, places_mm)
             if (tapped := _nearest(taken := self._men.grounds[seen], places_mm)) is not None:
                 self._men.among(seen)[tapped].be_tapped()
+                if self._is_short:  # His figure may lean over the base of the man who was meant.
+                    self._adopt(search_under(taken, search.MOST_DOUBT), time_s)
                 continue
-            found = hints.search_under(self._measurer, self._second_look, picture, places_mm, taken)
+            found = search_under(taken, hints.DOUBT_OF_TAPPED_MAN)
             if (tapped := _nearest(search.poses_of(found), places_mm)) is not None:
                 self._adopt([found[tapped]], time_s, is_tapped=True)
         if due:
