@@ -29,8 +29,8 @@ from vision.video.live import State as CameraState
 from vision.video.pictures import encode_picture
 
 FRAME_S = 1 / 30
-_WHILE_LATE_S = 0.15
-"""A tracker that has fallen behind the camera needs the processor more than the viewers do."""
+_WHILE_BUSY_S = 0.15
+"""A tracker that has fallen behind the camera, or a ruling on men who have stopped, needs the processor more than the viewers do."""
 
 
 class Layer:
@@ -93,7 +93,8 @@ class Director:
                 self._follow(*self._table.book.current)
             self._draw_bar()
             if now_s >= self.due_s and self._draw_stage(sight, now_s):
-                self.due_s = max(self.due_s, now_s - FRAME_S) + (_WHILE_LATE_S if sight and sight.is_late else FRAME_S)
+                is_busy = (sight and sight.is_late) or (self._table.plays.jobs and not self._replay)
+                self.due_s = max(self.due_s, now_s - FRAME_S) + (_WHILE_BUSY_S if is_busy else FRAME_S)
             return self._bar_layer, self._stage
 
     def _follow(self, game_id: int, game: Game) -> None:
