@@ -11,7 +11,7 @@ from adjudicator.snapshot import Doubt
 from adjudicator.tracks import Tracks
 from vision.bounds import ALWAYS, DOUBTS, ERRORS, Bounds, Signs
 from vision.fit.joint import Findings
-from vision.fit.stating import SAID
+from vision.fit.stating import SAID, SLID
 
 BOUND_PERCENTILE = 96
 """A little over 95, as the tables that are fitted on are few."""
@@ -67,7 +67,8 @@ def _misses(matches: Matches) -> dict[str, Columns]:
 
 
 def _at(signs: Signs, tracks: Tracks, cells: tuple) -> Columns:
-    return {name: np.broadcast_to(sign, tracks.listed.shape)[cells] for name, sign in signs.items() if name != SAID}
+    weighed = {name: sign for name, sign in signs.items() if name not in (SAID, SLID)}
+    return {name: np.broadcast_to(sign, tracks.listed.shape)[cells] for name, sign in weighed.items()}
 
 
 def _joined(samples: Sequence[Sample], what: str) -> Columns:

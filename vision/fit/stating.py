@@ -14,8 +14,10 @@ from vision.fit.cast import Role
 from vision.fit.sightings import Sightings
 from vision.fit.solving import Fit
 
-SAID = "said"
-"""A person has settled it. This sign has no weight."""
+SAID, SLID = "said", "slid"
+"""A person has settled it; the outline may be of something else. Simulation cannot weigh these two signs."""
+_FAR_OFF = 1.75
+"""Of readings that are about five spreads off the fit."""
 
 
 def signs_of(
@@ -45,7 +47,8 @@ def signs_of(
     if fit:
         cells = fit.paths.frames, np.asarray(tracks.ids.searchsorted(fit.paths.numbers))
         blurs = np.log([role.portrait.spreads[:4].mean() for role in roles])[fit.paths.owners]
-        outline["unexplained"] = spread(cells, np.log1p(fit.unexplained_mm / fit.edge_sigmas_mm))
+        unexplained = spread(cells, np.log1p(fit.unexplained_mm / fit.edge_sigmas_mm))
+        outline |= {"unexplained": unexplained, SLID: (unexplained - _FAR_OFF).clip(0)}
         outline |= {"blur": spread(cells, blurs), "nose": spread(cells, np.log(fit.sigmas[:, 5]))}
         for side, name in enumerate("abcd"):
             outline[f"side_{name}"] = spread(cells, np.log(fit.sigmas[:, side] / fit.edge_sigmas_mm))
@@ -77,7 +80,7 @@ def signs_of(
 
 
 def stated(tracks: Tracks, signs: dict[str, Signs], bounds: Bounds) -> Tracks:
-    edge, heading, reach = (np.exp(bounds.weigh(what, signs[what])) for what in ERRORS)
+    edge, heading, reach = (np.exp(bounds.weigh(what, signs[what]) + signs[what].get(SLID, 0)) for what in ERRORS)
     by_direction = tracks.reach_error_mm / tracks.reach_error_mm[..., :1]
     tracks = replace(tracks, error_mm=edge, heading_error_deg=heading, reach_error_mm=reach[..., None] * by_direction)
     for doubt in DOUBTS:

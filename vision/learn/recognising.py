@@ -16,10 +16,10 @@ ODDS_BY_LOOK, ODDS_BY_RIVALS = 8.0, 8.0
 """Log odds, for each e-fold by which two looks are more alike than the first of those, and than their rivals."""
 SIZE_ODDS, REACH_ODDS = 2.0, 2.0
 """What it counts for when these agree."""
-OTHER_ANGLE_MM = 0.5
-"""However plainly he is seen, he reads about this much differently from elsewhere on the field."""
+OTHER_ANGLE_MM = {"size_mm": np.array([0.5, 0.5, 1.2]), "reach_mm": 0.5}
+"""However plainly he is seen, he reads about this much differently from elsewhere. His figure may hide his nose."""
 STRANGER_ODDS = 0.0
-SQUAD_ODDS = 5.0
+SQUAD_ODDS = 7.0
 """Men come as squads: the more of the others are known, the likelier each is to be."""
 CLEAR_ODDS, CLEAR_OF_A_TWIN_ODDS, TWIN_LEVELS = 1.5, 8.0, 7.0
 """By how much a pairing has to beat the next. Between twins it is the angle that decides, and not the man."""
@@ -127,5 +127,6 @@ def _agreement(seen: Sequence[Portrait], known: Sequence[Portrait], what: str, s
     values, spreads = (
         [np.array([getattr(one, name) for one in side]) for side in (seen, known)] for name in (what, spread)
     )
-    squares = (values[0][:, None] - values[1]) ** 2 / (spreads[0][:, None] ** 2 + spreads[1] ** 2 + OTHER_ANGLE_MM**2)
+    variances = spreads[0][:, None] ** 2 + spreads[1] ** 2 + np.square(OTHER_ANGLE_MM[what])
+    squares = (values[0][:, None] - values[1]) ** 2 / variances
     return most / (1 + (spreads[0][:, None] / 3) ** 2) - 5 * np.log1p(squares / 3)

@@ -7,16 +7,17 @@ import numpy as np
 from vision.learn.figures import Portrait
 from vision.measure import look
 
-SURE_ODDS = 5.5
+SURE_ODDS = 4.9
+"""Of the substitutes who match an absent man, about one in 300 passes this."""
 WEIGHTS = {
-    "constant": 1.6,
-    "unlike_him": -10.2,
-    "unlike_others": 7.3,
-    "all_unlike_themselves": 3.4,
-    "reach_differs": -1.5,
-    "known_looks": -1.0,
+    "constant": 0.35,
+    "unlike_him": -11.85,
+    "unlike_others": 8.29,
+    "all_unlike_themselves": 3.99,
+    "reach_differs": -1.85,
+    "known_looks": -0.98,
 }
-"""Fitted on 45 simulated tables, at which one man in six was a substitute."""
+"""Fitted on 60 simulated tables, with team-mates standing for the one man in six who is a substitute."""
 _RIVALS, _USUAL_RIVAL_LEVELS = 3, 11.5
 
 
@@ -39,7 +40,7 @@ def _signs(pairs: Sequence[tuple[Portrait, Portrait]], company: Sequence[Sequenc
 
 
 def _unlike(seen: Portrait, known: Portrait) -> float:
-    return float(np.log1p(look.unlikeness_to_all(seen.looks[-2:], known.looks).min()))
+    return float(look.log_unlikeness_to_all(seen.looks[-2:], known.looks).min())
 
 
 def _unlike_rivals(seen: Portrait, company: Sequence[Portrait]) -> float:

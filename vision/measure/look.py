@@ -35,9 +35,9 @@ def unlikeness(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     return _spots_apart(some, others).min(axis=2).mean(axis=2)
 
 
-def unlikeness_to_all(some: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """The same for each of `some`, where each spot may also take the one of `others` that suits it best."""
-    return _spots_apart(some, others).min(axis=(1, 2)).mean(axis=1)
+def log_unlikeness_to_all(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each of `some`, where a spot may also take whichever of `others` suits it. A few odd spots count little."""
+    return np.log1p(_spots_apart(some, others).min(axis=(1, 2))).mean(axis=1)
 
 
 def _spots_apart(some: np.ndarray, others: np.ndarray) -> np.ndarray:
