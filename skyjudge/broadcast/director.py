@@ -30,7 +30,7 @@ from vision.video.pictures import encode_picture
 
 FRAME_S = 1 / 30
 _WHILE_BUSY_S = 0.15
-"""A tracker that has fallen behind the camera, or a ruling on men who have stopped, needs the processor more than the viewers do."""
+"""A tracker that is behind, or a ruling on men who have stopped, needs the processor more than the viewers do."""
 
 
 class Layer:

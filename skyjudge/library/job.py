@@ -23,6 +23,7 @@ from skyjudge.report.scouting.travelling import earlier_ids
 from skyjudge.report.summaries import GameSummary, published_summary
 from skyjudge.sources.recording.field import sized_board
 from skyjudge.sources.recording.importing import import_search
+from skyjudge.sources.recording.joining import Formations
 from skyjudge.sources.recording.stretches import Search
 from skyjudge.store import Store
 from skyjudge.store.footage import open_chapters
@@ -98,9 +99,9 @@ class Job:
                 )
                 folder.mkdir(parents=True, exist_ok=True)
                 chapters = [self._store.folder / path for path in game.details.paths]
-                probe = partial(
-                    _probe, Search(chapters, folder, 0, game.details.board, self._store.game(game.id).profile)
-                )
+                known = tuple(found.snap for found in self._archive.found(game.id))
+                formations = Formations(self._store.game(game.id).profile, known)
+                probe = partial(_probe, Search(chapters, folder, 0, game.details.board, formations))
                 self._add(game, probe, 0, partial(self._search, game))
         self._import_searched()
         self._workers.finish()
@@ -201,7 +202,7 @@ def _probe(search: Search) -> tuple[Search, tuple[str, ...]]:
     board = search.board or sized_board(video)
     if search.board is None:
         notes.append(f"{_size_in_words(board)} Yards do not depend on that, but millimetres and speeds do.")
-    return Search(search.chapters, search.folder, video.duration_s, board, search.profile), tuple(notes)
+    return Search(search.chapters, search.folder, video.duration_s, board, search.formations), tuple(notes)
 
 
 def _size_in_words(board: Board | None) -> str:

@@ -26,6 +26,7 @@ from skyjudge.play.snaps import Snap
 from skyjudge.report.motion import Motion
 from skyjudge.report.records import Guess
 from skyjudge.report.scouting.box_score import BoxScore
+from skyjudge.sources.recording.joining import Formations
 from skyjudge.sources.recording.stretches import Stretch, plays_of, settle_play
 from skyjudge.workbench.bench import Write
 from skyjudge.workbench.corrections import Correction, Deciding
@@ -213,7 +214,7 @@ def test_a_result_is_sure_only_once_all_that_it_rests_on_is_confirmed(recording,
 def test_a_punt_whose_returner_is_only_seen_once_he_stands_is_still_a_punt():
     punt = simulate("punt", seed=1)
     seen = [replace(one, players=tuple(man for man in one.players if not man.fallen)) for one in punt.snapshots()]
-    found, tracks = settle_play("1", seen, punt.play.board, Profile())
+    found, tracks = settle_play("1", seen, punt.play.board, Formations(Profile()))
     (play,), ruling = reported([(found, tracks)], punt.play.board), ruled(footage_of(tracks, punt.play.board))
     motion = Motion(tracks, ruling.account.play(punt.play.board), ruling.judgement, Profile())
     assert (play.call, play.carrier, play.turnover) == ("punt", punt.play.carrier, True)
@@ -259,7 +260,7 @@ def test_a_man_who_is_only_put_down_for_a_later_practice_run_cannot_have_returne
         )
         for step in range(20, 55)
     ]
-    found, _ = settle_play("1", kick, punt.play.board, Profile())
+    found, _ = settle_play("1", kick, punt.play.board, Formations(Profile()))
     (play,) = reported([(found, [*kick, *practice])], punt.play.board)
     assert (play.carrier, play.runs) == (punt.play.carrier, 2)
 
@@ -310,14 +311,14 @@ def test_what_the_next_formation_says_of_a_play_from_the_60(ending, following, s
 def test_a_play_in_which_no_carrier_can_be_proposed_can_still_be_confirmed():
     run = simulate("side", seed=1)
     seen = [replace(one, players=tuple(man for man in one.players if not 7 <= man.id <= 10)) for one in run.snapshots()]
-    found = [settle_play("1", seen, run.play.board, Profile())]
+    found = [settle_play("1", seen, run.play.board, Formations(Profile()))]
     (play,) = reported(found, run.play.board, lambda workbench: workbench.decide(1, Deciding(), Write()))
     assert (play.carrier, play.guesses) == (None, [])
 
 
 def test_a_confirmed_stick_pass_names_its_receiver_whose_pivot_is_then_legal():
     board = Board(750, 420)
-    found = settle_play("1", read_tracks(SAMPLES / "stick_pass" / "tracks.csv.gz"), board, Profile())
+    found = settle_play("1", read_tracks(SAMPLES / "stick_pass" / "tracks.csv.gz"), board, Formations(Profile()))
     told = Correction(last_carrier=3, how="catch", counted_runs=3)
     (play,) = reported([found], board, lambda workbench: workbench.correct(1, told, Write()))
     assert [call.kind for call in play.calls] == ["pivot", "tackle"]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adjudicator.profile import Profile
-from skyjudge.sources.recording.joining import join_runs
+from skyjudge.sources.recording.joining import Formations, join_runs
 from skyjudge.sources.recording.stretches import settle_play
 from vision.simulator.plays.acts import Run
 from vision.simulator.plays.men import steps_in
@@ -55,7 +55,7 @@ class TrueTake:
 def found_in(scene):
     """Each play that is found, with its tracks."""
     footage = TrueFootage(scene)
-    takes = join_runs(footage, 0, scene.frame_count(footage.fps), Profile())
+    takes = join_runs(footage, 0, scene.frame_count(footage.fps), Formations(Profile()))
     noisy = ([replace(one, calibration_error_mm=0.3) for one in with_noise(take.snapshots)] for take in takes)
-    settled = (settle_play(str(number), raw, footage.board, Profile()) for number, raw in enumerate(noisy))
+    settled = (settle_play(str(number), raw, footage.board, Formations(Profile())) for number, raw in enumerate(noisy))
     return [play for play in settled if play]

@@ -4,6 +4,7 @@ import shutil
 
 from calibration.errors import SkyjudgeError
 from skyjudge.disk import link_or_copy
+from skyjudge.sources.recording.joining import SAME_SNAP_S
 from skyjudge.sources.recording.linking import link_figures
 from skyjudge.sources.recording.stretches import Search, other_runs, plays_of
 from skyjudge.store import PlayFile
@@ -12,8 +13,6 @@ from skyjudge.store.games import ListedGame
 from skyjudge.store.runs import Run
 from skyjudge.workbench.archive import Archive
 from skyjudge.workbench.carrying import carry_over
-
-_SAME_SNAP_S = 1.0
 
 
 def import_search(archive: Archive, game: ListedGame, search: Search) -> None:
@@ -26,7 +25,7 @@ def import_search(archive: Archive, game: ListedGame, search: Search) -> None:
     store.figures.link(link_figures([search.figures(one) for one in range(search.count)], search.folder.parent))
     known = {found.snap.time_s: found.said.play_id for found in archive.found(game.id)}
     for play in plays:
-        earlier = next((known[time_s] for time_s in known if abs(time_s - play.snap.time_s) < _SAME_SNAP_S), None)
+        earlier = next((known[time_s] for time_s in known if abs(time_s - play.snap.time_s) < SAME_SNAP_S), None)
         run = Run(
             stage="stored", time_s=play.snap.time_s, numbering=number, snap=play.snap, source_frames=tuple(play.frames)
         )

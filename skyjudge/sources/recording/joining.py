@@ -12,6 +12,19 @@ from skyjudge.play.snaps import Snap, goes_on, read_snap
 LONGEST_STOP_S = 90.0
 """The book gives each coach half a minute to pivot."""
 MOST_RUNS = 5
+SAME_SNAP_S = 1.0
+
+
+@dataclass(frozen=True)
+class Formations:
+    """Reads them. One that an earlier search read is still a play's, even if it is not made out again."""
+
+    profile: Profile
+    known: tuple[Snap, ...] = ()
+
+    def read(self, snapshot: Snapshot, board: Board) -> Snap | None:
+        earlier = (one for one in self.known if abs(one.time_s - snapshot.time_s) < SAME_SNAP_S)
+        return read_snap(snapshot, board, self.profile) or next(earlier, None)
 
 
 class Take(Protocol):
@@ -42,18 +55,18 @@ class _Glance:
     snap: Snap | None
 
 
-def join_runs(video: Searchable, start: int, stop: int, profile: Profile) -> Iterator[Take]:
+def join_runs(video: Searchable, start: int, stop: int, formations: Formations) -> Iterator[Take]:
     """The plays whose first run starts in this range of frames, each followed to its end."""
-    glance = _next_glance(video, start, stop, profile)
+    glance = _next_glance(video, start, stop, formations)
     while glance and glance.stir < stop:
         play, following = glance.take, None
         if glance.snap and play.follow(glance.stir):
-            following = _follow_on(video, glance, profile)
+            following = _follow_on(video, glance, formations)
             yield play
-        glance = following or _next_glance(video, _past(glance.stir, play), stop, profile)
+        glance = following or _next_glance(video, _past(glance.stir, play), stop, formations)
 
 
-def _follow_on(video: Searchable, at_snap: _Glance, profile: Profile) -> _Glance | None:
+def _follow_on(video: Searchable, at_snap: _Glance, formations: Formations) -> _Glance | None:
     """Adds the later runs to a play. Gives the glance that showed it to be over, if one did."""
     assert at_snap.snap is not None
     play, stir = at_snap.take, at_snap.stir
@@ -61,7 +74,7 @@ def _follow_on(video: Searchable, at_snap: _Glance, profile: Profile) -> _Glance
     while len(ends) < MOST_RUNS:
         at_stop = play.snapshots[ends[-1] - 1]
         stop = at_stop.frame + round(LONGEST_STOP_S * video.fps)
-        glance = _next_glance(video, _past(stir, play), stop, profile, play)
+        glance = _next_glance(video, _past(stir, play), stop, formations, play)
         if glance is None or not goes_on(at_snap.snap, at_stop, glance.take.snapshots[-1], glance.snap):
             break
         if play.follow(glance.stir):
@@ -78,12 +91,12 @@ def _past(stir: int, take: Take) -> int:
 
 
 def _next_glance(
-    video: Searchable, start: int, stop: int, profile: Profile, play: Take | None = None
+    video: Searchable, start: int, stop: int, formations: Formations, play: Take | None = None
 ) -> _Glance | None:
     """Finding the men afresh costs as much as a second of tracking, so the `play`'s tracker looks where it can."""
     while (stir := video.next_stir(start, stop)) is not None:
         take = play if play and play.wait_for(stir) else video.glance(stir)
         if take is not None:
-            return _Glance(stir, take, read_snap(take.snapshots[-1], take.board, profile))
+            return _Glance(stir, take, formations.read(take.snapshots[-1], take.board))
         start = stir + 1
     return None

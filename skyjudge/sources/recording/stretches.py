@@ -9,7 +9,6 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from adjudicator.formation.the_set import last_still
-from adjudicator.profile import Profile
 from adjudicator.snapshot import Snapshot
 from adjudicator.timeline import find_runs
 from adjudicator.tracks import Tracks
@@ -18,8 +17,8 @@ from calibration.stored import Stored, read_stored
 from skyjudge.disk import write_json
 from skyjudge.memory import release_memory
 from skyjudge.play.footage import Footage
-from skyjudge.play.snaps import Snap, places_yd, read_snap
-from skyjudge.sources.recording.joining import join_runs
+from skyjudge.play.snaps import Snap, places_yd
+from skyjudge.sources.recording.joining import Formations, join_runs
 from skyjudge.sources.recording.stirs import SKIM_S
 from skyjudge.sources.recording.takes import VideoSearch, VideoTake
 from skyjudge.store.footage import open_chapters, write_footage
@@ -63,7 +62,7 @@ class Search:
     folder: Path
     duration_s: float
     board: Board | None
-    profile: Profile
+    formations: Formations
 
     @property
     def count(self) -> int:
@@ -84,10 +83,10 @@ class Search:
         length = math.ceil(video.frame_count / self.count)
         start, stop = number * length, min((number + 1) * length, video.frame_count)
         search = VideoSearch(video, self.board, max(0, start - round((_OVERLAP_S + 2 * SKIM_S) * video.fps)))
-        for take in join_runs(search, start - round(_OVERLAP_S * video.fps), stop, self.profile):
+        for take in join_runs(search, start - round(_OVERLAP_S * video.fps), stop, self.formations):
             assert isinstance(take, VideoTake)
             key = f"{number:04}-{len(plays) + 1}"
-            if settled := settle_play(key, take.snapshots, take.board, self.profile, search.memory):
+            if settled := settle_play(key, take.snapshots, take.board, self.formations, search.memory):
                 play, tracks = settled
                 calibration = take.tracking.calibration_at(play.frames[0])
                 write_footage(self.folder / key, Footage(tracks, take.board, ((0, calibration),)))
@@ -116,13 +115,13 @@ def other_runs(stirrings: Sequence[OtherRun], plays: Sequence[Spotted]) -> list[
 
 
 def settle_play(
-    key: str, raw: list[Snapshot], board: Board, profile: Profile, memory: TableMemory | None = None
+    key: str, raw: list[Snapshot], board: Board, formations: Formations, memory: TableMemory | None = None
 ) -> tuple[Spotted, Tracks] | None:
     """None if the settled tracks show no run from a formation after all."""
     tracks = Tracks.of(fit_play(raw, memory))
     runs = find_runs(tracks)
     formation = last_still(tracks[: runs[0].start]) if runs else None
-    snap = formation and read_snap(formation, board, profile)
+    snap = formation and formations.read(formation, board)
     if not (formation and snap):
         return None
     runs_s = [(tracks[run.start].time_s, tracks[run.stop - 1].time_s) for run in runs]
