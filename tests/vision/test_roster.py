@@ -1,6 +1,7 @@
 """Who is in the game: spares, a twelfth man, men who never move, and a man whom only a tap gives away."""
 
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from vision.simulator.figures import Figure, Placed
 from vision.simulator.filming import film
 from vision.simulator.plays import simulate
 from vision.track import roster
+from vision.track.track import Track
 from vision.track.tracker import Tracker
 
 
@@ -57,6 +59,14 @@ def test_a_spare_does_not_make_up_a_short_team_but_a_returner_is_a_player(table,
     assert are_listed_alone(fit_play(table.track([[*men, Placed(squads[0][11], -30, 80, 0)]]))[0], men)
 
 
+def test_what_may_be_print_does_not_make_a_spare_of_a_deep_safety(table, squads, monkeypatch):
+    men, safety = teams(squads, 300), Placed(squads[1][11], 630, 160, 180)
+    assert are_listed_alone(table.track([[*men, safety]])[0], men)
+    faint_mm = men[-1].x_mm, men[-1].y_mm
+    monkeypatch.setattr(Track, "print_odds", property(lambda one: -3 if dist(one.pose[:2], faint_mm) < 5 else -9))
+    assert are_listed_alone(table.track([[*men, safety]])[0], [*men, safety])
+
+
 def test_a_twelfth_man_on_the_field_is_a_player(table, squads):
     men = [*teams(squads, 300), Placed(squads[1][11], 470, 160, 180)]
     (snapshot,) = fit_play(table.track([men]))
@@ -91,6 +101,15 @@ def test_a_tap_finds_a_man_who_was_missed_and_makes_nobody_of_bare_turf(table, o
         tracker.expect(camera.project(place), frame=1)
     snapshot = tracker.update(table.stage.picture(table.lineup()), 1, 1 / 30)
     assert are_listed_alone(snapshot, table.lineup()) and at(snapshot, overlooked).chances.presence == 0
+
+
+def test_a_tap_on_a_figure_also_finds_a_missed_man_whom_he_leans_over(table, overlooked, monkeypatch):
+    tracker, neighbour = Tracker(table.calibration), table.lineup()[-2]
+    assert len(tracker.update(picture := table.stage.picture(table.lineup()), 0, 0.0).players) == 7
+    line_of_sight_mm = np.array([(man.x_mm, man.y_mm) for man in (overlooked, neighbour)], float)
+    monkeypatch.setattr("vision.detect.hints.under_a_tap", lambda *_: line_of_sight_mm)
+    tracker.expect((0, 0), frame=1)
+    assert are_listed_alone(tracker.update(picture, 1, 1 / 30), table.lineup())
 
 
 def test_a_field_with_nobody_on_it_is_short_of_men():

@@ -42,6 +42,14 @@ def test_a_defender_far_across_the_line_is_still_a_defender_but_in_doubt(formati
     assert [Doubt.TEAM in man.doubts for man in seen.players] == [False] * 21 + [True]
 
 
+def test_with_half_a_team_unseen_an_odd_jersey_is_no_sure_sign_of_a_man_across_the_line(formation):
+    play, snapshot = formation.play, dressed(formation.snapshots()[0], YELLOW, WHITE)
+    men = sorted(snapshot.players[:17], key=lambda man: man.x_mm * play.direction.sign)
+    men[0] = replace(men[0], jersey_rgb=WHITE)
+    (seen,) = assign_teams([replace(snapshot, players=tuple(men))], play.los_mm, play.direction.sign)
+    assert [man.id for man in seen.players if Doubt.TEAM in man.doubts] == [men[0].id]
+
+
 def test_the_line_and_the_direction_are_read_from_a_formation(formation):
     play = formation.play
     found = read_formation(formation.snapshots()[0], play.board)
