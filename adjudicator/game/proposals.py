@@ -1,13 +1,12 @@
 """Between the game and the rules of one play: what the judge is told, and what its result proposes."""
 
-import math
-
 from adjudicator.game import actions
 from adjudicator.game.context import Refused
 from adjudicator.game.lineups import INCHES_YD
 from adjudicator.game.log import Game
+from adjudicator.game.measurement import with_measurement
 from adjudicator.game.reducer import end_play
-from adjudicator.game.state import State, tidy
+from adjudicator.game.state import State
 from adjudicator.game.statements import Decision, Situation
 from adjudicator.game.terms import Phase
 from adjudicator.play import Call, Play
@@ -15,7 +14,6 @@ from adjudicator.ruling import Ending, Kind, Result, Verdict
 from calibration.board import Board
 
 KICK_CALLS = {Phase.KICKOFF: Call.KICKOFF, Phase.ONSIDE: Call.ONSIDE, Phase.PUNT: Call.PUNT}
-MADE, SHORT = "First down", "Short of a first down"
 _AT_A_SPOT = {Kind.TACKLE, Kind.SACK, Kind.OUT_OF_BOUNDS, Kind.DOWN, Kind.CATCH, Kind.INTERCEPTION, Kind.RECOVERY}
 
 
@@ -36,30 +34,13 @@ def propose(play_id: int, result: Result, game: Game) -> actions.Propose:
         except Refused as refusal:
             outcome, text = None, f"{text} {refusal}"
     sure = outcome is not None and result.verdict is Verdict.YES
-    endings = tuple(
+    endings = (
         actions.Ending(label=one.label, outcome=outcome_of(one, game.state)) for one in result.endings if outcome
     )
-    endings += _measurement(outcome, result.spot_error_yd or 0, game.state)[1 if endings else 0 :]
-    return actions.Propose(play_id=play_id, outcome=outcome, text=text, sure=sure, frame=result.frame, endings=endings)
-
-
-def _measurement(outcome: actions.Outcome | None, error_yd: float, state: State) -> tuple[actions.Ending, ...]:
-    """The ball on each side of the line to gain, as it was measured first, if the camera cannot tell which it is."""
-    if not isinstance(outcome, actions.BallDown) or outcome.carrier is not state.possession:
-        return ()
-    line_yd = state.progress(state.line_to_gain_yd)
-    past_yd = state.progress(outcome.spot_yd) - line_yd
-    # The line was set from an earlier spot, which had as much error.
-    if state.phase is not Phase.SCRIMMAGE or state.goal_to_go or abs(past_yd) >= math.hypot(error_yd, error_yd):
-        return ()
-
-    def ending(label: str, past_yd: float) -> actions.Ending:
-        spot_yd = tidy(state.progress(line_yd + past_yd))
-        return actions.Ending(label=label, outcome=outcome.model_copy(update={"spot_yd": spot_yd}))
-
-    if past_yd >= 0:
-        return actions.Ending(label=MADE, outcome=outcome), ending(SHORT, -INCHES_YD)
-    return actions.Ending(label=SHORT, outcome=outcome), ending(MADE, 0)
+    proposal = actions.Propose(
+        play_id=play_id, outcome=outcome, text=text, sure=sure, frame=result.frame, endings=tuple(endings)
+    )
+    return with_measurement(proposal, result.spot_error_yd or 0, game.state, game.profile.game)
 
 
 def ending_in_question(result: Result) -> Ending | None:

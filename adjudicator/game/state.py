@@ -66,8 +66,9 @@ class Pending:
     caution: str = ""
 
     @property
-    def needs_no_choice(self) -> bool:
-        return self.sure and not self.endings
+    def is_measurement(self) -> bool:
+        """The ending is sure, but not on which side of the line to gain it lies."""
+        return self.sure and bool(self.endings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,7 +128,9 @@ def _ruling(game: Game, next_state: State | None) -> str | None:
 def _proposal(state: State, ruling: str | None, then: str | None) -> str | None:
     if not (state.pending and ruling and then):
         return ruling
-    return words.sentences(ruling, then if state.pending.needs_no_choice else f"If so: {then}")
+    if state.pending.is_measurement:
+        return words.sentences(ruling, state.pending.caution)
+    return words.sentences(ruling, then if state.pending.sure else f"If so: {then}")
 
 
 def _next_situation(game: Game, next_state: State) -> str:
@@ -136,7 +138,9 @@ def _next_situation(game: Game, next_state: State) -> str:
 
 
 def _brief(game: Game, next_state: State | None) -> str:
-    if pending := game.state.pending:
+    if (pending := game.state.pending) and pending.is_measurement:
+        return "Is it a first down?"
+    if pending:
         return headline(pending.outcome, game.state, next_state).line if pending.outcome and next_state else "No call"
     played = (headline(one.outcome, one.before, one.after) for one in reversed(game.plays()) if one.outcome)
     return next((one.line for one in played), "")

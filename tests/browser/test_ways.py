@@ -180,12 +180,11 @@ def test_a_spot_at_the_line_to_gain_is_not_accepted_by_lining_up_but_asked_about
     server.post("/api/play", {"carrier": {"player": RB}})
     server.coaches.step_out(49.99)
     screen = Screen(page, server)
-    expect(screen.prompt).to_contain_text(re.compile("Measurement.*Is it a first down.*Short of a first down"))
     server.coaches.line_up(50)
-    expect(screen.prompt).to_contain_text("short of a first down?")
-    screen.press("Out of bounds on the 50, first down")
+    expect(screen.prompt).to_contain_text(re.compile("Measurement.*Is it a first down.*short of a first down"))
+    screen.press("Out of bounds, first down")
     expect(screen.situation).to_contain_text("1st and 10")
-    assert server.table()["game"]["state"]["los_yd"] == 50
+    assert server.table()["game"]["state"]["los_yd"] == 50 and "first down" in server.table()["game"]["last"].lower()
 
 
 def test_once_a_close_call_is_decided_the_heading_is_the_decision(page, server):

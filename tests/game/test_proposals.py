@@ -2,7 +2,7 @@ import pytest
 
 from adjudicator.game.actions import Accept, ChangeEnds, Choose, DeclarePassing, Kick, Touchdown
 from adjudicator.game.proposals import play_for, propose
-from adjudicator.ruling import Kind, Result, Verdict
+from adjudicator.ruling import Ending, Kind, Result, Verdict
 from calibration.board import Board
 from tests.support.games import drive_from, kicking_off, played, series, situation
 
@@ -52,7 +52,14 @@ def test_a_spot_within_its_error_of_the_line_to_gain_is_offered_on_both_sides(si
     game = drive_from(35, *[ChangeEnds()] * (sign < 0))
     proposal = propose(1, result("tackle", spot_yd=50 + sign * (past_yd - 5), spot_error_yd=0.1), game)
     assert [played(game, one.outcome).state.down for one in proposal.endings] == downs
-    assert played(game, proposal).state.pending.needs_no_choice == (not downs)
+    assert played(game, proposal).state.pending.is_measurement == bool(downs)
+
+
+def test_a_close_call_at_the_line_to_gain_says_on_which_side_each_tackle_lies():
+    endings = Ending("Tackle by the safety", Kind.TACKLE, 90, spot_yd=44.99), Ending("Play on", Kind.NO_CALL, 90)
+    close = result("tackle", Verdict.TOO_CLOSE, spot_yd=44.99, spot_error_yd=0.1, endings=endings)
+    labels = [one.label for one in propose(1, close, drive_from(35)).endings]
+    assert labels == ["Tackle by the safety, short of a first down", "Play on", "Tackle, first down"]
 
 
 def test_a_result_that_the_game_could_not_take_is_left_to_the_referee():

@@ -12,6 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from adjudicator.game.log import Game
+from adjudicator.game.offers import offers
 from calibration.camera import Camera
 from calibration.lens import Lens
 from calibration.result import Calibration
@@ -94,6 +95,9 @@ class ForgetfulCoaches:
     def accept(self):
         self.server.act("accept")
 
+    def choose(self, offer):
+        self.server.post("/api/actions", offer.action.model_dump(mode="json"))
+
     def keep_the_line(self):
         self.server.post("/api/line", {"offered": False})
 
@@ -131,6 +135,11 @@ class ForgetfulCoaches:
                     return
                 self.answer(place, asked.answers[place])
                 taps += place >= _BUTTONS or not asked.answers[place].is_likely
+            elif game.state.pending and game.state.pending.is_measurement and state.lined_up:
+                choices = (one for one in offers(game, 0.0) if one.group == "ending")
+                if not (true := next((one for one in choices if is_true(game.after(one.action).state, play)), None)):
+                    return
+                self.choose(true)
             elif game.state.pending and game.state.pending.outcome and state.lined_up:
                 self.accept()
             elif formation and formation.offered_line_yd:
@@ -192,6 +201,9 @@ class CoachesAtTheScreen(ForgetfulCoaches):
     def accept(self):
         with self._answered():
             self._screen.press_accept()
+
+    def choose(self, offer):
+        self._write([offer.label])
 
     def keep_the_line(self):
         with self._answered():

@@ -16,7 +16,7 @@ ODDS_BY_LOOK, ODDS_BY_RIVALS = 8.0, 8.0
 """Log odds, for each e-fold by which two looks are more alike than the first of those, and than their rivals."""
 SIZE_ODDS, REACH_ODDS = 2.0, 2.0
 """What it counts for when these agree."""
-OTHER_ANGLE_MM = {"size_mm": np.array([0.5, 0.5, 1.2]), "reach_mm": 0.5}
+OTHER_ANGLE_MM = {"size_mm": np.array([0.5, 0.5, 1.2]), "reach_mm": np.array(0.5)}
 """However plainly he is seen, he reads about this much differently from elsewhere. His figure may hide his nose."""
 STRANGER_ODDS = 0.0
 SQUAD_ODDS = 7.0
@@ -127,6 +127,6 @@ def _agreement(seen: Sequence[Portrait], known: Sequence[Portrait], what: str, s
     values, spreads = (
         [np.array([getattr(one, name) for one in side]) for side in (seen, known)] for name in (what, spread)
     )
-    variances = spreads[0][:, None] ** 2 + spreads[1] ** 2 + np.square(OTHER_ANGLE_MM[what])
+    variances = spreads[0][:, None] ** 2 + spreads[1] ** 2 + OTHER_ANGLE_MM[what] ** 2
     squares = (values[0][:, None] - values[1]) ** 2 / variances
     return most / (1 + (spreads[0][:, None] / 3) ** 2) - 5 * np.log1p(squares / 3)

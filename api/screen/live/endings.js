@@ -25,8 +25,6 @@ export const wasIt = (kind) => `Was it ${nounOf(kind)}?`;
 /** The ending is sure, but not on which side of the line to gain it lies. @param {Pending} pending */
 export const isMeasurement = ({ sure, endings }) => sure && endings.length > 0;
 
-export const MEASURING = "The ball is too near the line to gain for the camera to tell.";
-
 /** Of a ruling that is not sure. @param {Pending} pending */
 export function doubtfulEnding({ outcome, caution }) {
   if (!outcome) return "How did the play end?";

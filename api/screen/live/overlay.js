@@ -7,6 +7,7 @@ import { INKS } from "../picture/pen.js";
 import { link } from "../session.js";
 import { markedMan } from "./clicker.js";
 import { drawMargins, drawTroubles } from "./formation.js";
+import { isMeasurement } from "./endings.js";
 import { rulingWaits } from "./ruling.js";
 import { disputesOnly, nameOf, passOf, taps } from "./taps.js";
 
@@ -48,10 +49,11 @@ function drawGameLines(pen, table) {
   const { game, guide, neutral_zone_yd: zoneYd } = table;
   const { yardMm } = pen.projection;
   const { phase, los_yd: losYd, direction } = game.state;
-  if (rulingWaits(table) && game.next_state && guide) {
+  const clearOfMm = rulingWaits(table) ? table.play?.judgement?.result.point_mm : undefined;
+  // A measurement needs the line to gain that was played for.
+  if (rulingWaits(table) && game.next_state && guide && !isMeasurement(game.state.pending)) {
     pen.stroke(pen.across(losYd * yardMm), `${INKS.scrimmage}90`, { width: 1 });
     const names = ["BALL MARKER", "TO GAIN"];
-    const clearOfMm = table.play?.judgement?.result.point_mm;
     return drawLines(pen, { losMm: guide.los_mm, gainMm: guide.gain_mm, names, clearOfMm });
   }
   if (!PLAYS.includes(phase)) return;
@@ -60,6 +62,7 @@ function drawGameLines(pen, table) {
     zoneMm: SNAPS.includes(phase) ? zoneYd * yardMm * (direction === "right" ? 1 : -1) : 0,
     gainMm: game.line_to_gain_yd === null ? null : game.line_to_gain_yd * yardMm,
     names: [KICKOFFS.includes(phase) ? "KICKOFF" : "LOS", "TO GAIN"],
+    clearOfMm,
   });
 }
 

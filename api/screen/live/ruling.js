@@ -9,7 +9,7 @@ import { inPercent, standingOf, titleOf } from "../parts/words.js";
 import { write } from "../session.js";
 import { openQuestion, questionButton } from "../workbench/asking.js";
 import { StoredPlay } from "../workbench/stored-play.js";
-import { doubtfulEnding, isMeasurement, kindOf, MEASURING, wasIt } from "./endings.js";
+import { doubtfulEnding, isMeasurement, kindOf, wasIt } from "./endings.js";
 import { openStopChoices } from "./stops.js";
 import { nameOf } from "./taps.js";
 
@@ -27,7 +27,7 @@ export function rulingPrompt(table) {
   const ending = sure && titleOf(kindOf(outcome));
   if (isMeasurement(game.state.pending)) {
     const headline = `${ending}. Is it a first down?`;
-    return { tone: "doubt", status: "Measurement", headline, detail: MEASURING, buttons: decisionButtons() };
+    return { tone: "doubt", status: "Measurement", headline, detail: caution, buttons: decisionButtons() };
   }
   const following = game.next_situation ?? "";
   const sureWords = following.startsWith(ending) ? following : `${ending}. ${following}`;

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 from adjudicator.game import actions, words
 from adjudicator.game.log import Game
-from adjudicator.game.proposals import MADE, SHORT
+from adjudicator.game.measurement import side_of
 from adjudicator.game.state import Pending, State
 from adjudicator.game.statements import Statement
 from adjudicator.game.terms import DOWNS, PLAYS, RUNS, Phase
@@ -142,7 +142,7 @@ def _of_the_ending(state: PlayState, game: Game, said: Statement, pending: Pendi
     if snap is None or finding is None or state.stray_formation(said, game):
         return None
     then = if_accepted(game)
-    if state.way == "referee" and then and fits(snap, then):
+    if (state.way == "referee" or pending.is_measurement) and then and fits(snap, then):
         return None
     is_untapped = not said.men and not said.stops
     may_be_a_pass = is_untapped or finding.ruling.account.call.value is Call.QB
@@ -156,7 +156,7 @@ def _openings(game: Game, pending: Pending, snap: Snap, is_untapped: bool, may_b
     state, context = game.state, game.context(0.0)
     doubt = DOUBTS["sure" if pending.sure else "guess" if pending.outcome else "no call"]
     offered = ((one.outcome, 1.2) for one in pending.endings if one.outcome and one.outcome != pending.outcome)
-    measured = {one.outcome: f", {one.label.lower()}" for one in pending.endings if one.label in (MADE, SHORT)}
+    measured = {one.outcome: f", {side}" for one in pending.endings if (side := side_of(one))}
 
     def move(outcome: actions.Outcome, cost: float, entry: actions.Action) -> Move:
         return Move(in_words(outcome, state, context) + measured.get(outcome, ""), cost, (entry,))

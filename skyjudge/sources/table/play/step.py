@@ -191,7 +191,11 @@ def _untapped_plays(state: PlayState, game: Game) -> Iterator[Effect]:
 def _acceptance(state: PlayState, game: Game) -> Iterator[Effect]:
     """A sure ruling is accepted by lining up at its spot, but not again once that has been undone."""
     pending, then, said = game.state.pending, if_accepted(game), game.state.open_plays[0]
-    if not (pending and pending.needs_no_choice and then and state.finding(said)) or then.phase not in RUNS:
+    if (
+        not (pending and pending.sure and then and state.finding(said))
+        or pending.is_measurement
+        or then.phase not in RUNS
+    ):
         return
     stands = any(snap and stands_at(snap, then.situation) for snap in (state.following(said.runs[-1]), state.lined_up))
     if stands and not _was_undone(actions.Accept(), game):
