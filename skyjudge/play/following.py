@@ -30,7 +30,8 @@ _NOT_BY_THE_NEXT_LINE = (Kind.INCOMPLETE, Kind.DEAD_BALL, Kind.TOUCHDOWN, Kind.S
 _KINDS = {"no_gain": Kind.INCOMPLETE, "touchdown": Kind.TOUCHDOWN, "safety": Kind.SAFETY}
 _MOST_READINGS, _KEPT_WITHIN = 6, 5.0
 """A later play can show that a dearer reading was right: there is no fifth down, and few punt on third."""
-_NEW_GAME_WHEN_DUE, _NEW_GAME_OTHERWISE, _UNEXPLAINED = 3.0, 7.0, 15.0
+_NEW_GAME_AFTER_A_PAUSE, _NEW_GAME_WHEN_DUE, _NEW_GAME_OTHERWISE, _UNEXPLAINED = 3.0, 4.5, 7.0, 15.0
+"""With no pause, a kickoff likelier follows a score, even with a change of ends."""
 _PLAY_SET_UP_AGAIN, _PRACTICE_THEN_ELSEWHERE = 2.0, 3.0
 """After practice the teams line up where they were, and after a play they seldom do so man for man."""
 _TURNOVER_WITH_NO_PASS = 3.0
@@ -181,8 +182,8 @@ def _explanations(
     snap = following.lined_up
     is_long_after, is_kickoff = next_formation(found.snap.time_s, snap) is None, snap.kick is Call.KICKOFF
     if is_long_after or is_kickoff:
-        is_due = is_long_after or before.period == context.rules.periods
-        cost = ruled.cost + (_NEW_GAME_WHEN_DUE if is_due else _NEW_GAME_OTHERWISE)
+        at_once = _NEW_GAME_WHEN_DUE if before.period == context.rules.periods else _NEW_GAME_OTHERWISE
+        cost = ruled.cost + (_NEW_GAME_AFTER_A_PAUSE if is_long_after else at_once)
         yield Explanation((ruled,), before_the_toss(context), cost)
     if not (is_long_after and is_kickoff):
         found_so = explain(before, snap, context, endings[:1] if is_long_after else endings, _KEPT_WITHIN)

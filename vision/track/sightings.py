@@ -12,6 +12,8 @@ from vision.measure import look
 from vision.measure.measurer import Reading
 from vision.track.evidence import Front, Identity, Presence
 
+PLAINLY_PRINT = 0.9
+
 
 class Stint(NamedTuple):
     """What is known so far of a man since a hand last moved him. Until the next one does, he is the same figure."""
@@ -33,7 +35,8 @@ class Stint(NamedTuple):
         return 0.0 if self.presence.tapped else bounds.chance(Doubt.PRESENCE, self.presence.signs)
 
     def is_a_players(self, bounds: Bounds) -> bool:
-        return not self.spare and self.print_chance(bounds) < 0.5
+        """While there is room for him he is kept, in doubt, unless he is plainly print. His base may not show."""
+        return not self.spare and self.print_chance(bounds) < (0.5 if self.presence.surplus else PLAINLY_PRINT)
 
     def front_odds(self, bounds: Bounds) -> float:
         return -bounds.weigh(Doubt.FRONT, self.front.signs)
