@@ -23,12 +23,8 @@ def test_a_carrier_in_the_open_is_seldom_judged():
 
 
 def test_a_graze_that_is_over_before_the_judging_has_rested_is_judged_as_soon_as_it_has():
-    assert judged_frames(touches=(2, 3), cost_s=0.07)[:2] == [0, 8]
+    assert judged_frames(touches=(2, 3), cost_s=0.041)[:2] == [0, 8]
 
 
-def test_a_graze_is_judged_at_once_and_until_its_deflection_can_show():
-    assert judged_frames(touches=(20,), cost_s=0.03) == [0, 20, 21, 26]
-
-
-def test_a_long_push_takes_a_quarter_of_the_time_and_the_rest_that_was_saved():
-    assert 0.25 <= 0.02 * len(judged_frames(touches=range(FPS), cost_s=0.02)) <= 0.25 * 1.15 + 0.02
+def test_a_graze_is_judged_once_a_touch_can_show_and_again_once_its_deflection_can():
+    assert [frame for frame in judged_frames(touches=(10,), cost_s=0.02) if frame < 40] == [0, 12, 16]

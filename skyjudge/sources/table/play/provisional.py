@@ -28,25 +28,28 @@ _AT_LEAST_EVERY_S = 0.6
 _NEAR_MM = 2.5
 _PROOF_S = 0.1
 """A deflection shows only in the frames after a touch, and by then a graze may be over."""
-_REST_FOR_EACH_S, _REST_SAVED_S = 3.0, 0.15
-"""Judging takes a quarter of the tracker's time at most. With rest saved up, one that came too soon is made again."""
+_FIRST_SIGN_S = 0.03
+"""A judging as he first comes near would find nothing yet, and would put off the one that does."""
+_REST_FOR_EACH_S = 3.0
+"""Of judging, so that it takes a quarter of the tracker's time at most."""
 
 
 class Pacing:
     """When a running play is worth judging again."""
 
     def __init__(self) -> None:
-        self._judged_s = self._rested_s = self._near_s = -math.inf
+        self._judged_s = self._rested_s = self._near_s = self._came_near_s = -math.inf
 
     def is_due(self, holder: int | None, now: Snapshot, board: Board) -> bool:
         if _is_near_something(holder, now, board):
+            self._came_near_s = now.time_s if now.time_s - self._near_s > _PROOF_S else self._came_near_s
             self._near_s = now.time_s
         has_news = self._judged_s < self._near_s + _PROOF_S
-        return now.time_s >= self._rested_s and (has_news or now.time_s - self._judged_s >= _AT_LEAST_EVERY_S)
+        is_ready = now.time_s >= max(self._rested_s, self._came_near_s + _FIRST_SIGN_S)
+        return is_ready and (has_news or now.time_s - self._judged_s >= _AT_LEAST_EVERY_S)
 
     def judged(self, now_s: float, cost_s: float) -> None:
-        self._judged_s = now_s
-        self._rested_s = max(self._rested_s, now_s - _REST_SAVED_S) + (1 + _REST_FOR_EACH_S) * cost_s
+        self._judged_s, self._rested_s = now_s, now_s + _REST_FOR_EACH_S * cost_s
 
 
 class Provisional:
@@ -108,8 +111,7 @@ def _is_near_something(holder: int | None, now: Snapshot, board: Board) -> bool:
     if man.fallen or min(man.y_mm, board.width_mm - man.y_mm, man.x_mm, board.length_mm - man.x_mm) < reach_mm:
         return True
     close = [one for one in now.players if one.team is not man.team and shift_mm(man, one) < reach_mm + one.length_mm]
-    gaps = ((Polygon(outline(man)).distance(Polygon(outline(one))), one) for one in close)
-    return any(gap_mm <= math.hypot(man.error_mm, one.error_mm) for gap_mm, one in gaps)
+    return any(Polygon(outline(man)).distance(Polygon(outline(one))) < _NEAR_MM for one in close)
 
 
 def _gist(judgement: Judgement) -> list[tuple[object, ...]]:
