@@ -1,21 +1,24 @@
 """Who is in the game: spares, a twelfth man, men who never move, and a man whom only a tap gives away."""
 
 from dataclasses import replace
-from math import dist
+from math import dist, log
 
 import numpy as np
 import pytest
 
-from adjudicator.snapshot import DOUBTFUL
+from adjudicator.snapshot import DOUBTFUL, Doubt
 from adjudicator.tracks import Tracks
 from calibration.presets import ASSUMED_620
 from tests.support.table import at
+from vision.bounds import ALWAYS, shipped
 from vision.detect.detector import Detector
 from vision.fit.joint import fit_play
 from vision.simulator.figures import Figure, Placed
 from vision.simulator.filming import film
 from vision.simulator.plays import simulate
 from vision.track import roster
+from vision.track.evidence import Front, Presence
+from vision.track.sightings import Stint
 from vision.track.track import Track
 from vision.track.tracker import Tracker
 
@@ -110,6 +113,14 @@ def test_a_tap_on_a_figure_also_finds_a_missed_man_whom_he_leans_over(table, ove
     monkeypatch.setattr("vision.detect.hints.under_a_tap", lambda *_: line_of_sight_mm)
     tracker.expect((0, 0), frame=1)
     assert are_listed_alone(tracker.update(picture, 1, 1 / 30), table.lineup())
+
+
+@pytest.mark.parametrize(
+    ("chance", "surplus", "is_kept"), [(0.7, False, True), (0.7, True, False), (0.95, False, False)]
+)
+def test_a_faint_man_is_kept_while_there_is_room_for_him(chance, surplus, is_kept):
+    bounds = replace(shipped(), weights={Doubt.PRESENCE: {ALWAYS: log(chance / (1 - chance))}})
+    assert Stint(0, False, Front(), (), Presence(surplus=surplus)).is_a_players(bounds) == is_kept
 
 
 def test_a_field_with_nobody_on_it_is_short_of_men():
