@@ -125,6 +125,8 @@ class Ending(Model):
 
     label: Text
     outcome: Outcome | None
+    side: Literal["first down", "short of a first down"] | None = None
+    """Of the line to gain, where the camera cannot tell."""
 
 
 class Propose(Model):
@@ -145,6 +147,10 @@ class Propose(Model):
     account: Statement | None = None
     situation: Situation | None = None
     """With `account`, what it was judged on."""
+
+    @property
+    def is_measurement(self) -> bool:
+        return self.sure and bool(self.endings)
 
 
 class Opinion(Model):

@@ -1,6 +1,7 @@
 """A spot that is too near the line to gain for the camera: people say on which side of it the ball lies."""
 
 import math
+from typing import Final
 
 from adjudicator.game import actions, words
 from adjudicator.game.lineups import INCHES_YD
@@ -8,7 +9,8 @@ from adjudicator.game.settings import GameRules
 from adjudicator.game.state import State, tidy
 from adjudicator.game.terms import Phase
 
-_MADE, _SHORT = "first down", "short of a first down"
+_MADE: Final = "first down"
+_SHORT: Final = "short of a first down"
 
 
 def with_measurement(proposal: actions.Propose, error_yd: float, state: State, rules: GameRules) -> actions.Propose:
@@ -24,15 +26,12 @@ def with_measurement(proposal: actions.Propose, error_yd: float, state: State, r
     measured, other = (_MADE, _SHORT) if past_yd >= 0 else (_SHORT, _MADE)
     across = outcome.model_copy(update={"spot_yd": tidy(state.progress(line_yd - INCHES_YD * (other == _SHORT)))})
     endings = [
-        actions.Ending(label=f"{one.label}, {measured}", outcome=outcome) if one.outcome == outcome else one
+        actions.Ending(label=f"{one.label}, {measured}", outcome=outcome, side=measured)
+        if one.outcome == outcome
+        else one
         for one in proposal.endings or [actions.Ending(label=words.ending(outcome), outcome=outcome)]
     ]
-    endings.append(actions.Ending(label=f"{words.ending(outcome)}, {other}", outcome=across))
+    endings.append(actions.Ending(label=f"{words.ending(outcome)}, {other}", outcome=across, side=other))
     at_stake = " If it is short, the ball changes hands." * (state.down >= rules.downs)
     caution = f"The ball is too near the line to gain for the camera to tell.{at_stake}" * proposal.sure
     return proposal.model_copy(update={"endings": tuple(endings), "caution": caution})
-
-
-def side_of(ending: actions.Ending) -> str | None:
-    """Of the line to gain, if the ending is a measurement's."""
-    return next((side for side in (_MADE, _SHORT) if ending.label.endswith(f", {side}")), None)

@@ -9,7 +9,6 @@ from adjudicator.game.actions import Action, AnyOutcome, Foul
 from adjudicator.game.context import Context
 from adjudicator.game.kicks import punt_is_touchback
 from adjudicator.game.log import Game
-from adjudicator.game.measurement import side_of
 from adjudicator.game.procedure import procedure
 from adjudicator.game.reducer import allowed
 from adjudicator.game.state import State
@@ -78,7 +77,7 @@ def _ending(ending: actions.Ending, proposed: AnyOutcome | None) -> Offer:
         return Offer(ending.label, "ending", actions.PlayOn())
     if ending.outcome == proposed:
         return Offer(ending.label, "ending", actions.Accept())
-    reason = f"Measurement: {side}" if (side := side_of(ending)) else "The call was too close"
+    reason = f"Measurement: {ending.side}" if ending.side else "The call was too close"
     return Offer(ending.label, "ending", actions.Override(outcome=ending.outcome, reason=reason))
 
 

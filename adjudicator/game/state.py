@@ -64,11 +64,8 @@ class Pending:
     frame: int = 0
     endings: tuple[Ending, ...] = ()
     caution: str = ""
-
-    @property
-    def is_measurement(self) -> bool:
-        """The ending is sure, but not on which side of the line to gain it lies."""
-        return self.sure and bool(self.endings)
+    is_measurement: bool = False
+    """The ending is sure, but not on which side of the line to gain it lies."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -144,6 +144,26 @@ def is_in_order(shots, whole):
     return shots == [shot for shot in whole if shot in shots]
 
 
+def test_a_spot_that_has_to_be_measured_is_under_review(tmp_path):
+    with running_server(tmp_path) as server, server.socket(path="/api/broadcast") as socket:
+        viewer, game = Viewer(socket), server.live.book.game_id
+        server.act("start_at", los_yd=35)
+        propose_at(server, *sample("run", 0.2))
+        gain_yd = server.table()["game"]["state"]["pending"]["outcome"]["spot_yd"] - sample("run")[2]
+        server.act("void")
+
+        def enter(action, **more):
+            is_the_line = isinstance(action, actions.Correct)
+            server.live.workbench.append(
+                game, action.model_copy(update={"to_go_yd": gain_yd} if is_the_line else {}), **more
+            )
+
+        propose(server.live.archive.store, game, *sample("run", 0.2), enter=enter)
+        assert server.table()["game"]["state"]["pending"]["is_measurement"]
+        viewer.shots_until("drawing")
+        assert "Under review" in viewer.bar
+
+
 def test_close_calls_and_scores_are_replayed_unaided_and_other_plays_when_asked(tmp_path):
     with running_server(tmp_path) as server:
         server.act("start_at", los_yd=35)

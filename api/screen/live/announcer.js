@@ -3,7 +3,7 @@
 import { titleOf } from "../parts/words.js";
 import { link } from "../session.js";
 import { questionOf } from "./asking.js";
-import { doubtfulEnding, isMeasurement, kindOf } from "./endings.js";
+import { doubtfulEnding, kindOf } from "./endings.js";
 import { say, sound } from "./speaker.js";
 
 /** @import { Game, Table } from "./types.js" */
@@ -73,7 +73,7 @@ function whoIn(play) {
 function call({ state: { pending }, next_situation: then }, who) {
   if (!pending?.outcome) return "No call. Say how the play ended.";
   const ending = titleOf(kindOf(pending.outcome));
-  if (isMeasurement(pending)) return `${who}${ending}. Is it a first down? ${pending.caution}`;
+  if (pending.is_measurement) return `${who}${ending}. Is it a first down? ${pending.caution}`;
   if (pending.sure) return who + (then?.startsWith(ending) ? then : `${ending}. ${then}`);
   if (pending.inferred) return `My guess is: ${ending}. ${then}`;
   return `${doubtfulEnding(pending)} ${pending.caution || "Too close to call. Coaches, choose."}`;

@@ -22,9 +22,6 @@ const nounOf = (kind) => NOUNS[kind] ?? `${/^[aeiou]/.test(kind) ? "an" : "a"} $
 /** @param {string} kind */
 export const wasIt = (kind) => `Was it ${nounOf(kind)}?`;
 
-/** The ending is sure, but not on which side of the line to gain it lies. @param {Pending} pending */
-export const isMeasurement = ({ sure, endings }) => sure && endings.length > 0;
-
 /** Of a ruling that is not sure. @param {Pending} pending */
 export function doubtfulEnding({ outcome, caution }) {
   if (!outcome) return "How did the play end?";

@@ -7,7 +7,6 @@ import { INKS } from "../picture/pen.js";
 import { link } from "../session.js";
 import { markedMan } from "./clicker.js";
 import { drawMargins, drawTroubles } from "./formation.js";
-import { isMeasurement } from "./endings.js";
 import { rulingWaits } from "./ruling.js";
 import { disputesOnly, nameOf, passOf, taps } from "./taps.js";
 
@@ -51,7 +50,7 @@ function drawGameLines(pen, table) {
   const { phase, los_yd: losYd, direction } = game.state;
   const clearOfMm = rulingWaits(table) ? table.play?.judgement?.result.point_mm : undefined;
   // A measurement needs the line to gain that was played for.
-  if (rulingWaits(table) && game.next_state && guide && !isMeasurement(game.state.pending)) {
+  if (rulingWaits(table) && game.next_state && guide && !game.state.pending.is_measurement) {
     pen.stroke(pen.across(losYd * yardMm), `${INKS.scrimmage}90`, { width: 1 });
     const names = ["BALL MARKER", "TO GAIN"];
     return drawLines(pen, { losMm: guide.los_mm, gainMm: guide.gain_mm, names, clearOfMm });

@@ -9,7 +9,7 @@ import { inPercent, standingOf, titleOf } from "../parts/words.js";
 import { write } from "../session.js";
 import { openQuestion, questionButton } from "../workbench/asking.js";
 import { StoredPlay } from "../workbench/stored-play.js";
-import { doubtfulEnding, isMeasurement, kindOf, wasIt } from "./endings.js";
+import { doubtfulEnding, kindOf, wasIt } from "./endings.js";
 import { openStopChoices } from "./stops.js";
 import { nameOf } from "./taps.js";
 
@@ -25,7 +25,7 @@ export function rulingPrompt(table) {
   const { sure, inferred, caution, play_id: playId, outcome } = game.state.pending;
   const result = play?.judgement?.result;
   const ending = sure && titleOf(kindOf(outcome));
-  if (isMeasurement(game.state.pending)) {
+  if (game.state.pending.is_measurement) {
     const headline = `${ending}. Is it a first down?`;
     return { tone: "doubt", status: "Measurement", headline, detail: caution, buttons: decisionButtons() };
   }

@@ -8,7 +8,7 @@
  * @typedef {{kind: string, verdict: string, flag: boolean, text: string}} Ruling
  * @typedef {{id: number, phase: string, judgement: {result: {kind: string}, rulings: Ruling[]} | null}} Play
  * @typedef {{play_id: number, sure: boolean, inferred: boolean, caution: string, endings: object[],
- *   outcome: Record<string, any> | null}} Pending
+ *   is_measurement: boolean, outcome: Record<string, any> | null}} Pending
  * @typedef {{key: string, label: string, then: string, is_likely: boolean}} Answer
  * @typedef {{seen: string, answers: Answer[]}} Asking
  *

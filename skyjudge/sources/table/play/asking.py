@@ -6,7 +6,6 @@ from functools import lru_cache, reduce
 
 from adjudicator.game import actions, words
 from adjudicator.game.log import Game
-from adjudicator.game.measurement import side_of
 from adjudicator.game.state import Pending, State
 from adjudicator.game.statements import Statement
 from adjudicator.game.terms import DOWNS, PLAYS, RUNS, Phase
@@ -156,7 +155,7 @@ def _openings(game: Game, pending: Pending, snap: Snap, is_untapped: bool, may_b
     state, context = game.state, game.context(0.0)
     doubt = DOUBTS["sure" if pending.sure else "guess" if pending.outcome else "no call"]
     offered = ((one.outcome, 1.2) for one in pending.endings if one.outcome and one.outcome != pending.outcome)
-    measured = {one.outcome: f", {side}" for one in pending.endings if (side := side_of(one))}
+    measured = {one.outcome: f", {one.side}" for one in pending.endings if one.side}
 
     def move(outcome: actions.Outcome, cost: float, entry: actions.Action) -> Move:
         return Move(in_words(outcome, state, context) + measured.get(outcome, ""), cost, (entry,))
