@@ -106,6 +106,19 @@ def test_a_tap_finds_a_man_who_was_missed_and_makes_nobody_of_bare_turf(table, o
     assert are_listed_alone(snapshot, table.lineup()) and at(snapshot, overlooked).chances.presence == 0
 
 
+def test_a_tap_for_the_snap_is_not_looked_under_once_the_board_has_run(table, monkeypatch):
+    tracker, searches, back = Tracker(table.calibration), [], table.lineup()[0]
+    monkeypatch.setattr(roster, "FULL_SQUAD", 4)
+    monkeypatch.setattr("vision.detect.hints.search_under", lambda *given: searches.append(given) or [])
+    tracker.expect(table.calibration.camera.project([back.x_mm, back.y_mm], 5))
+    for frame, advance_mm in enumerate([0, 0, *range(0, -30, -2)]):
+        snapshot = tracker.update(picture := table.stage.picture(table.lineup(advance_mm)), frame, frame / 30)
+    assert snapshot.running
+    for frame in range(snapshot.frame + 1, 75):
+        snapshot = tracker.update(picture, frame, frame / 30)
+    assert not searches and are_listed_alone(snapshot, table.lineup(advance_mm))
+
+
 def test_a_tap_on_a_figure_also_finds_a_missed_man_whom_he_leans_over(table, overlooked, monkeypatch):
     tracker, neighbour = Tracker(table.calibration), table.lineup()[-2]
     assert len(tracker.update(picture := table.stage.picture(table.lineup()), 0, 0.0).players) == 7

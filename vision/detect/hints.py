@@ -6,15 +6,13 @@ from calibration.camera import Camera
 from calibration.planes import Planes
 from vision.detect.detector import Detector
 from vision.detect.search import confirm, home_in, poses_of
-from vision.measure.measurer import Measurer, Reading
+from vision.measure.measurer import FAINTEST, Measurer, Reading
 from vision.measure.second_look import SecondLook
 
 MOST_HINTS, MOST_STRANGERS = 40, 4
 MOST_CLOSE_LOOKS = 24
 TAPPED_HEIGHTS_MM = np.array([5.0, 15.0, 25.0])
 """A tap may be on his base or on his helmet."""
-DOUBT_OF_TAPPED_MAN = 0.99
-"""Where somebody has said that a man is, the faintest base will do. Bare turf will not."""
 
 
 def search_harder(
@@ -42,16 +40,12 @@ def under_a_tap(camera: Camera, px: tuple[float, float]) -> np.ndarray:
 
 
 def search_under(
-    measurer: Measurer,
-    second_look: SecondLook,
-    picture: Planes,
-    places_mm: np.ndarray,
-    taken: np.ndarray,
-    most_doubt: float,
+    measurer: Measurer, second_look: SecondLook, picture: Planes, places_mm: np.ndarray, taken: np.ndarray
 ) -> list[Reading]:
+    """Where somebody has said that a man is, the faintest base that can be followed will do."""
     starts = _scattered(np.pad(places_mm, ((0, 0), (0, 1))))
     glimpsed = _likeliest(home_in(measurer, picture, starts, taken)), _likeliest(measurer.measure(picture, starts))
-    return confirm(second_look, np.concatenate(glimpsed)[:MOST_CLOSE_LOOKS], taken, most_doubt)
+    return confirm(second_look, np.concatenate(glimpsed)[:MOST_CLOSE_LOOKS], taken, FAINTEST)
 
 
 def _likeliest(readings: list[Reading]) -> np.ndarray:

@@ -9,7 +9,7 @@ import shapely
 from calibration.board import Board
 from calibration.planes import Planes
 from vision.detect.detector import distinct
-from vision.measure.measurer import Measurer, Reading
+from vision.measure.measurer import MOST_DOUBT, Measurer, Reading
 from vision.measure.second_look import SecondLook
 
 APART_MM = 8.0
@@ -18,7 +18,6 @@ OFF_FIELD_MM = 4.0
 """A figure first seen with his centre further than this outside the boundary is a spare."""
 WELL_CUT = 1.6, 8.0
 """A crop that is more mm or degrees off its base is cut again."""
-MOST_DOUBT = 0.5
 PLAIN_FRONT = 2.5
 """In log odds."""
 

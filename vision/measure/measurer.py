@@ -22,6 +22,8 @@ MIRRORED = np.r_[0, 1, 3, 2, crops.TURN, crops.NOSE, MIRRORED_REACH]
 MIRRORED_ANSWERS = np.r_[MIRRORED, MIRRORED + crops.SPREADS.start, crops.SPREADS.stop : crops.ANSWERS]
 BOTH_VIEWS = (False, True)
 UNMEASURED_MM = 10.0
+MOST_DOUBT, FAINTEST = 0.5, 0.98
+"""Of a reading that is taken for a base: by itself, and where something else says that a man is there."""
 FACING_PRIOR = 1.8
 """The log odds of facing forwards that the network learnt from its training set, and not from the crop."""
 _LEAST_TO_SHARE = 8
@@ -59,7 +61,7 @@ class Reading:
 
     @property
     def present(self) -> bool:
-        return self.doubt < 0.5
+        return self.doubt < MOST_DOUBT
 
     @property
     def fallen(self) -> bool:

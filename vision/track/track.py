@@ -10,7 +10,7 @@ from adjudicator.geometry import turn_deg
 from adjudicator.snapshot import DOUBTFUL, Chances, Doubt, Team
 from adjudicator.tracks import NO_REACH
 from vision.bounds import Bounds
-from vision.measure.measurer import Reading
+from vision.measure.measurer import FAINTEST, Reading
 from vision.track.evidence import Front, Identity, Presence
 from vision.track.filters import Filters
 from vision.track.sightings import Glance, Sighting, Stint
@@ -18,7 +18,6 @@ from vision.track.traits import Traits
 
 TOP_SPEED_MM_S = 300.0
 OTHER_BASE_MM, SAME_PLACE_MM = 1.5, 1.0
-FAINTEST = 0.98
 UNREAD_S = 0.25
 """For this long his picture alone shows that he is there."""
 LOOKS, LOOKS_APART_MM = 2, 30.0

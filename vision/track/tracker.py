@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import cv2
@@ -113,6 +112,8 @@ class Tracker:
             self._second_look = SecondLook(self._close_measurer.through(self.calibration.camera), whole)
             self._follow(picture, now_s)
             self._running = self._board_runs(now_s, hands)
+            if self._running and not hands:  # The man who was tapped for the snap has left that place.
+                self._taps = [(px, at) for px, at in self._taps if at is not None]
             if not hands:
                 self._search(picture, now_s, frame)
                 self._look_closely(now_s)
@@ -261,18 +262,18 @@ class Tracker:
         return any(at is not None and at <= frame for _, at in self._taps)
 
     def _heed_taps(self, picture: Planes, time_s: float, frame: int) -> None:
-        due = [px for px, at in self._taps if (not self._running if at is None else at <= frame)]
-        self._taps = [(px, at) for px, at in self._taps if (not self._running if at is None else at > frame)]
+        due = [px for px, at in self._taps if at is None or at <= frame]
+        self._taps = [(px, at) for px, at in self._taps if at is None or at > frame]
         for px in due:
             places_mm, seen = hints.under_a_tap(self.calibration.camera, px), self._men.seen_at(time_s)
-            search_under = partial(hints.search_under, self._measurer, self._second_look, picture, places_mm)
-            if (tapped := _nearest(taken := self._men.grounds[seen], places_mm)) is not None:
-                self._men.among(seen)[tapped].be_tapped()
-                if self._is_short:  # His figure may lean over the base of the man who was meant.
-                    self._adopt(search_under(taken, search.MOST_DOUBT), time_s)
-                continue
-            found = search_under(taken, hints.DOUBT_OF_TAPPED_MAN)
-            if (tapped := _nearest(search.poses_of(found), places_mm)) is not None:
+            if (known := _nearest(taken := self._men.grounds[seen], places_mm)) is not None:
+                self._men.among(seen)[known].be_tapped()
+                if not self._is_short:
+                    continue
+            found = hints.search_under(self._measurer, self._second_look, picture, places_mm, taken)
+            if known is not None:  # His figure may lean over the base of the man who was meant.
+                self._adopt([each for each in found if each.present], time_s)
+            elif (tapped := _nearest(search.poses_of(found), places_mm)) is not None:
                 self._adopt([found[tapped]], time_s, is_tapped=True)
         if due:
             roster.call_the_roll(self._men.among(self._men.in_play), self.calibration.board)
