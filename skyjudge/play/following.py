@@ -21,6 +21,7 @@ from adjudicator.wording import capital
 from skyjudge.play.deciding import AT_A_SPOT, decision_for, title_of_kind
 from skyjudge.play.explaining import DOUBTS, PRACTICE, Explanation, Move, explain, in_words, leave_alike, other_endings
 from skyjudge.play.rehearsals import set_up_again
+from skyjudge.play.rhythm import Rhythm
 from skyjudge.play.rule import PlayRuling
 from skyjudge.play.snaps import SAME_LINE_YD, Snap, is_near, next_formation
 
@@ -30,7 +31,7 @@ _NOT_BY_THE_NEXT_LINE = (Kind.INCOMPLETE, Kind.DEAD_BALL, Kind.TOUCHDOWN, Kind.S
 _KINDS = {"no_gain": Kind.INCOMPLETE, "touchdown": Kind.TOUCHDOWN, "safety": Kind.SAFETY}
 _MOST_READINGS, _KEPT_WITHIN = 6, 5.0
 """A later play can show that a dearer reading was right: there is no fifth down, and few punt on third."""
-_NEW_GAME_AFTER_A_PAUSE, _NEW_GAME_WHEN_DUE, _NEW_GAME_OTHERWISE, _UNEXPLAINED = 3.0, 4.5, 7.0, 15.0
+_NEW_GAME_AFTER_A_PAUSE, _NEW_GAME_WHEN_DUE, _NEW_GAME_OTHERWISE, _UNEXPLAINED = 3.0, 4.5, 10.0, 15.0
 """With no pause, a kickoff likelier follows a score, even with a change of ends."""
 _PLAY_SET_UP_AGAIN, _PRACTICE_THEN_ELSEWHERE = 2.0, 3.0
 """After practice the teams line up where they were, and after a play they seldom do so man for man."""
@@ -93,7 +94,17 @@ class _Reading:
     state: State
     followed: tuple[Followed, ...] = ()
     knows_the_down: bool = False
-    cost: float = 0.0
+    story_cost: float = 0.0
+    rhythm: Rhythm = Rhythm()
+
+    @property
+    def cost(self) -> float:
+        return self.story_cost + self.rhythm.cost
+
+    def is_like(self, other: "_Reading") -> bool:
+        """Whatever their scores, which a video does not show."""
+        level = replace(self.state, home=other.state.home, away=other.state.away)
+        return leave_alike(level, other.state) and self.rhythm.has_changed_ends == other.rhythm.has_changed_ends
 
 
 @dataclass(frozen=True)
@@ -129,7 +140,7 @@ def follow(plays: Sequence[tuple[Found, PlayRuling]], setup: Setup, profile: Pro
         readings = []
         for one in sorted(longer, key=lambda one: one.cost):
             is_in_the_running = not readings or one.cost <= readings[0].cost + _KEPT_WITHIN
-            if is_in_the_running and not any(leave_alike(one.state, other.state) for other in readings):
+            if is_in_the_running and not any(one.is_like(other) for other in readings):
                 readings = [*readings, one][:_MOST_READINGS]
     return list(readings[0].followed)
 
@@ -164,7 +175,17 @@ def _read_on(
         is_new_series = not ending.is_practice and (after.down == 1 or one.state.possession is not after.possession)
         is_followed = (outcome or ending.is_practice) and not is_placed and one.state.phase is not Phase.TOSS
         knows_next = bool(is_followed and (knows or is_new_series) and one.cost < _UNEXPLAINED)
-        yield _Reading(one.state, (*reading.followed, play), knows_next, reading.cost + one.cost)
+        rhythm = _rhythm_after(reading.rhythm if ending.is_practice else reading.rhythm.after_a_play(), one)
+        yield _Reading(one.state, (*reading.followed, play), knows_next, reading.story_cost + one.cost, rhythm)
+
+
+def _rhythm_after(rhythm: Rhythm, explanation: Explanation) -> Rhythm:
+    for entry in explanation.entries:
+        if isinstance(entry, actions.ChangeEnds):
+            rhythm = rhythm.after_a_change_of_ends()
+        elif isinstance(entry, actions.EndPeriod):
+            rhythm = rhythm.after_a_period()
+    return rhythm.after_a_game() if explanation.state.phase is Phase.TOSS else rhythm
 
 
 def _explanations(

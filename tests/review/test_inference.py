@@ -13,6 +13,7 @@ from adjudicator.judge import judge
 from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Kind, Verdict
+from adjudicator.ruling import Kind, Verdict
 from adjudicator.snapshot import Chances, Doubt
 from adjudicator.tracks import Tracks
 from calibration.board import Board
@@ -101,6 +102,22 @@ def test_a_penalty_is_no_gain_and_half_time_is_no_new_game(whole_game):
     for one, truth in zip(followed, truths, strict=True):
         assert (one.record.before.possession, one.record.before.down) == (truth["offense"], truth["down"])
         assert ("penalty" in one.besides) == (truth is truths[3])
+
+
+@pytest.mark.parametrize("half_time", [4, 8])
+def test_of_several_scores_half_time_follows_the_one_midway_between_the_changes_of_ends(whole_game, half_time):
+    """Each kick is run back for a touchdown, so that every kickoff may begin the second half."""
+    _, ((kickoff, returned), *_) = whole_game
+    scored = replace(returned.judgement.result, kind=Kind.TOUCHDOWN, verdict=Verdict.YES)
+    ruling, is_right, plays = replace(returned, judgement=replace(returned.judgement, result=scored)), True, []
+    for number in range(1, 2 * half_time + 1):
+        snap = Snap(
+            time_s=60 * number, los_yd=30 if is_right else 70, direction=["left", "right"][is_right], kick="kickoff"
+        )
+        plays.append((Found(snap, Statement(play_id=number)), ruling))
+        is_right = is_right if number in (half_time // 2, half_time * 3 // 2) else not is_right
+    followed = follow(plays, Setup(), Profile())
+    assert [one.record.before.period for one in followed] == [1] * half_time + [2] * half_time
 
 
 def test_half_time_is_among_the_explanations_of_a_kickoff_that_a_score_explains_too():
