@@ -138,7 +138,7 @@ class Game:
                 require(isinstance(target.action, Replacement | Accept), "That entry can be undone, but not replaced.")
                 require(target.seq not in self.undone(), "That entry is undone: take the undo back first.")
                 in_force = self._applied([*self._standing(), event], target.seq)
-        return replace(self, _logged=_Link(event, self._state_at(in_force), self._logged), _in_force=in_force)
+        return Game(self.agreed, self.profile, _Link(event, self._state_at(in_force), self._logged), in_force)
 
     def events(self, after_seq: int = 0) -> list[Event]:
         newer = takewhile(lambda link: link.event.seq > after_seq, _newest_first(self._logged))

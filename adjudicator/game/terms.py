@@ -1,6 +1,7 @@
 """The game's vocabulary, and what is agreed before it starts."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -26,7 +27,7 @@ class Coach(StrEnum):
     HOME = "home"
     AWAY = "away"
 
-    @property
+    @cached_property
     def other(self) -> "Coach":
         return Coach.AWAY if self is Coach.HOME else Coach.HOME
 

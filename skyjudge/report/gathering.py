@@ -214,7 +214,8 @@ class Gathering:
         for base in () if is_linked else play.bases:
             base.is_learnt, base.figure_id = bool(base.figure_id), figure_id(stored.id, base.player, base.figure_id)
         if stored.ruling and stored.result:
-            frames = self._archive.store.run(stored.id).source_frames
+            is_recorded = self._home.kind is GameKind.RECORDING
+            frames = self._archive.store.run(stored.id).source_frames if is_recorded else ()
             _add_ruling(play, stored, stored.ruling, stored.result, measured.offense if measured else [], frames)
         return play
 

@@ -13,7 +13,6 @@ from adjudicator.judge import judge
 from adjudicator.play import Direction
 from adjudicator.profile import Profile
 from adjudicator.ruling import Kind, Verdict
-from adjudicator.ruling import Kind, Verdict
 from adjudicator.snapshot import Chances, Doubt
 from adjudicator.tracks import Tracks
 from calibration.board import Board
