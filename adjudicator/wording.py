@@ -105,9 +105,9 @@ def why_of(finding: Finding) -> str | None:
     return f"Clear by {clear}, even allowing for the camera's error." if clear else None
 
 
-def in_ten(chance: float) -> str:
-    tenths = round(10 * chance)
-    return "better than 9 in 10" if tenths > 9 else f"{tenths} in 10" if tenths else "under 1 in 10"
+def in_percent(chance: float) -> str:
+    """Never 0% or 100%, since a close call is not certain."""
+    return f"{min(max(round(100 * chance), 1), 99)}%"
 
 
 def at_least(least_mm: float) -> str | None:

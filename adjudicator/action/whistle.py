@@ -16,7 +16,7 @@ from adjudicator.readings import Indices
 from adjudicator.ruling import Ending, Kind, Result, Ruling, Side, Verdict
 from adjudicator.snapshot import Team
 from adjudicator.timeline import Flags
-from adjudicator.wording import RULE_OF, capital, halves_by_role, in_ten, place, rule_on, why_of
+from adjudicator.wording import RULE_OF, capital, halves_by_role, in_percent, place, rule_on, why_of
 
 SAME_SPOT_YD = 0.5
 SAME_MOMENT_FRAMES = 4
@@ -186,7 +186,7 @@ def _endings(groups: list[_Group]) -> tuple[Ending, ...]:
 def _text(lead: _Group, claim: str, chance: float, reason: str | None) -> str:
     scene, text = lead.likeliest.scene, f"{capital(claim)}."
     if reason:
-        text = f"Too close to call: {reason}. Most likely {claim} ({in_ten(chance)})."
+        text = f"Too close to call: {reason}. Most likely {claim} ({in_percent(chance)})."
     if lead.spot_yd is not None and lead.likeliest.event.kind not in _UNSPOKEN_SPOTS:
         halves = halves_by_role(scene.lineup.sign, scene.play.call.is_kick)
         text += f" The ball {'would be' if reason else 'is'} {place(lead.spot_yd, halves)}."

@@ -120,12 +120,15 @@ Outcome = Annotated[AnyOutcome, Field(discriminator="type")]
 """How a play ended. It is proposed by the camera, given in an override, or entered by itself."""
 
 
+SideOfLine = Literal["first down", "short of a first down"]
+
+
 class Ending(Model):
     """One way to decide a close call. With no outcome, play goes on."""
 
     label: Text
     outcome: Outcome | None
-    side: Literal["first down", "short of a first down"] | None = None
+    side: SideOfLine | None = None
     """Of the line to gain, where the camera cannot tell."""
 
 

@@ -1,7 +1,6 @@
 """A spot that is too near the line to gain for the camera: people say on which side of it the ball lies."""
 
 import math
-from typing import Final
 
 from adjudicator.game import actions, words
 from adjudicator.game.lineups import INCHES_YD
@@ -9,8 +8,8 @@ from adjudicator.game.settings import GameRules
 from adjudicator.game.state import State, tidy
 from adjudicator.game.terms import Phase
 
-_MADE: Final = "first down"
-_SHORT: Final = "short of a first down"
+_MADE: actions.SideOfLine = "first down"
+_SHORT: actions.SideOfLine = "short of a first down"
 
 
 def with_measurement(proposal: actions.Propose, error_yd: float, state: State, rules: GameRules) -> actions.Propose:

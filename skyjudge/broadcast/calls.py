@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from adjudicator.game.actions import Propose
 from adjudicator.game.headlines import Headline, headline
 from adjudicator.game.log import PlayRecord
 from adjudicator.game.terms import Coach, Phase
@@ -44,12 +45,24 @@ class Call:
 def is_close(play: StoredPlay) -> bool:
     """A call that rests on a guess is not close for that alone."""
     result = play.ruling.judgement.result if play.ruling else None
-    return bool(result and result.endings and standing_of(result) is Standing.TOO_CLOSE)
+    return is_measured(play) or bool(result and result.endings and standing_of(result) is Standing.TOO_CLOSE)
+
+
+def is_measured(play: StoredPlay) -> bool:
+    ruled = play.told.ruling.action if play.told.ruling else None
+    return isinstance(ruled, Propose) and ruled.is_measurement
 
 
 def settled_call(record: PlayRecord, play: StoredPlay | None, teams: dict[Coach, CoachesTeam]) -> Call | None:
     """None for a play that was voided."""
-    return Call(headline(record.outcome, record.before, record.after), teams, play, record) if record.outcome else None
+    if record.outcome is None:
+        return None
+    said, endings = (
+        headline(record.outcome, record.before, record.after),
+        record.proposal.endings if record.proposal else (),
+    )
+    side = next((one.side for one in endings if one.outcome == record.outcome), None)
+    return Call(replace(said, detail=side) if side and not said.is_turnover else said, teams, play, record)
 
 
 def call_on(play: StoredPlay, teams: dict[Coach, CoachesTeam]) -> Call:

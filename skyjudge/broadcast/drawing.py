@@ -6,7 +6,7 @@ import shapely
 from adjudicator.contact.parts import side_lines
 from adjudicator.geometry import along_axis, gaps_between, outline, pose_of, quarter_turn
 from adjudicator.snapshot import Player
-from skyjudge.broadcast.calls import Call
+from skyjudge.broadcast.calls import Call, is_measured
 from skyjudge.broadcast.cards import CALL_LEFT, draw_tag
 from skyjudge.broadcast.field import View, fill, rings_of, stripe
 from skyjudge.broadcast.finish import Finish
@@ -29,9 +29,13 @@ def drawing(finish: Finish, call: Call, view: View, width_px: int) -> np.ndarray
         men.append((finish.tackler, call.teams[call.headline.carrier.other]))
     for man, team in men:
         _draw_base(canvas, man, team)
-    if finish.tackler:
+    key_at = (CALL_LEFT + WIDTH) / 2, sheet.height / 2
+    if is_measured(finish.play) and (before := finish.play.before):
+        _fill(canvas, stripe(before.line_to_gain_yd * view.board.yard_mm, 0.35, view.board), YELLOW)
+        draw_tag(sheet, "The line to gain", key_at, YELLOW, NIGHT, 56)
+    elif finish.tackler:
         _draw_what_tackles(canvas, finish, finish.tackler)
-        draw_tag(sheet, "Yellow parts tackle", ((CALL_LEFT + WIDTH) / 2, sheet.height / 2), YELLOW, NIGHT, 56)
+        draw_tag(sheet, "Marked sides tackle", key_at, YELLOW, NIGHT, 56)
     tops = [canvas.pixels(outline(man), DECK_MM) / sheet.scale for man, _ in men]
     upper = int(np.argmin([top[:, 1].mean() for top in tops]))
     everything = np.vstack(tops)

@@ -17,7 +17,7 @@ MOVING_WIDTH_PX = 1280
 """What moves is drawn at 720p, so that two cores keep up. What stands still is drawn in full."""
 SLANT = 0.2
 _CAPITAL = 0.7
-_SMALLEST_SHARE = 0.6
+_SMALLEST_SHARE = 0.42
 
 
 @dataclass(frozen=True)

@@ -158,10 +158,15 @@ def test_a_spot_that_has_to_be_measured_is_under_review(tmp_path):
                 game, action.model_copy(update={"to_go_yd": gain_yd} if is_the_line else {}), **more
             )
 
-        propose(server.live.archive.store, game, *sample("run", 0.2), enter=enter)
+        play_id = propose(server.live.archive.store, game, *sample("run", 0.2), enter=enter)
         assert server.table()["game"]["state"]["pending"]["is_measurement"]
         viewer.shots_until("drawing")
         assert "Under review" in viewer.bar
+        offers = server.table()["game"]["offers"]
+        server.act(**next(one["action"] for one in offers if one["label"].endswith("short of a first down")))
+        viewer.shots_until("call")
+        play = server.live.archive.play(play_id)
+        assert call_on(play, {}).headline.line == "Tackle, short of a first down"
 
 
 def test_close_calls_and_scores_are_replayed_unaided_and_other_plays_when_asked(tmp_path):

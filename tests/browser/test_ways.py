@@ -182,6 +182,8 @@ def test_a_spot_at_the_line_to_gain_is_not_accepted_by_lining_up_but_asked_about
     screen = Screen(page, server)
     server.coaches.line_up(50)
     expect(screen.prompt).to_contain_text(re.compile("Measurement.*Is it a first down.*short of a first down"))
+    screen.press("Replay")
+    expect(page.locator(".which-play ~ *", has_text="too near the line to gain")).to_be_visible()
     screen.press("Out of bounds, first down")
     expect(screen.situation).to_contain_text("1st and 10")
     assert server.table()["game"]["state"]["los_yd"] == 50 and "first down" in server.table()["game"]["last"].lower()

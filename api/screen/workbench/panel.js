@@ -16,7 +16,7 @@ import { playInWords } from "./play-form.js";
 export function panel(bench) {
   const { stored } = bench;
   const { call } = bench.evidence;
-  const { problem, text, judgement, progress, not_judged: notJudged } = stored.detail;
+  const { problem, text, judgement, progress, decision, caution, not_judged: notJudged } = stored.detail;
   const reload = button("Show it as it is now", () => bench.reload());
   const others = stored.calls.filter(({ text, frame }) => text !== call?.text || frame !== call?.frame);
   const unruled = text === "No ruling" ? "Nothing was ruled here. Step through the frames, zoom and measure." : text;
@@ -27,6 +27,7 @@ export function panel(bench) {
     stored.needsCarrier ? carrierQuestion(bench) : !call && progress === null && note("info", unruled),
     call && [
       callCard(call, stored),
+      call.isResult && decision === "open" && caution && note("doubt", caution),
       measurements(bench, call),
       others.length > 0 && h("h3", "Other calls in this play"),
       others.map((other) => callRow(other, () => bench.showCall(other))),
