@@ -15,6 +15,7 @@ from adjudicator.snapshot import Player, Snapshot
 from adjudicator.timeline import find_player
 from calibration.camera import Camera
 from calibration.errors import SkyjudgeError
+from skyjudge.broadcast.calls import is_measured
 from skyjudge.broadcast.field import Lines, lines_of
 from skyjudge.exports.judged import JudgedPlay
 from skyjudge.workbench.archive import Archive, StoredPlay
@@ -22,6 +23,8 @@ from skyjudge.workbench.disputes import judged_of
 from vision.video.frame import Frame
 
 _LONGEST_RUN_S, _BEFORE_THE_RUN_S = 4.5, 0.2
+_SPOTTED_AT_THE_STOP = Kind.TACKLE, Kind.DOWN
+"""A measurement of these shows him where the board left him."""
 _WHICH_ONE = re.compile(r"^the (\S+-from-left |\w+most )?(man of the )?")
 
 
@@ -101,5 +104,7 @@ class Finish:
 
 def _ending_shown(play: StoredPlay, result: Result) -> Result | Ending | None:
     """While people decide, the earliest ending is the one in doubt: the others follow only if it does not hold."""
+    if is_measured(play) and result.kind in _SPOTTED_AT_THE_STOP:
+        return None
     open_endings = () if play.decision else (one for one in result.endings if one.kind is not Kind.NO_CALL)
     return min(open_endings, key=lambda one: one.frame, default=play.ending)

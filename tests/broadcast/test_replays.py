@@ -9,7 +9,7 @@ from adjudicator.game import actions
 from adjudicator.game.headlines import headline
 from adjudicator.game.log import Game
 from adjudicator.game.terms import Setup
-from adjudicator.geometry import along_axis, pose_of, quarter_turn, unit_vectors
+from adjudicator.geometry import along_axis, outline, pose_of, quarter_turn, unit_vectors
 from adjudicator.profile import Profile
 from calibration.board import Board
 from calibration.camera import Camera
@@ -167,6 +167,9 @@ def test_a_spot_that_has_to_be_measured_is_under_review(tmp_path):
         viewer.shots_until("call")
         play = server.live.archive.play(play_id)
         assert call_on(play, {}).headline.line == "Tackle, short of a first down"
+        shown = Finish.of(play, server.live.archive)
+        tip_yd = outline(shown.carrier)[:, 0].max() / shown.judged.play.board.yard_mm
+        assert tip_yd == pytest.approx(play.before.line_to_gain_yd, abs=0.1)
 
 
 def test_close_calls_and_scores_are_replayed_unaided_and_other_plays_when_asked(tmp_path):
