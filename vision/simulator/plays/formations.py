@@ -115,7 +115,11 @@ def offensive_line(lineup: Lineup, centre_y_mm: float) -> None:
         inner = center
         room_mm = (board.width_mm - centre_y_mm if way == UP else centre_y_mm) - 90
         for role in (Role.LINEMAN, Role.LINEMAN, Role.END):
-            split_mm = rng.uniform(25, room_mm) if role is Role.END and rng.random() < 0.7 else rng.uniform(2.5, 7.5)
+            split_mm = (
+                rng.uniform(min(25, room_mm), room_mm)
+                if role is Role.END and rng.random() < 0.7
+                else rng.uniform(2.5, 7.5)
+            )
             man = on_line(role, centre_y_mm)
             inner = man.moved(way, inner.extent_mm(way) + man.extent_mm(-way) + split_mm)
             lineup.put(inner)
