@@ -24,6 +24,10 @@ class Other:
     """A fault that only it has is brought up too. Those that merely follow from another fault are not."""
 
 
+Checked = Sequence[tuple[Other, Mapping[object, Check] | None]]
+"""Each with its checks, by topic."""
+
+
 def other_lineups(lineup: Lineup, names: Mapping[int, str], has_a_fault: bool) -> Iterator[Other]:
     """Each differs from what was seen in one thing. It takes less to clear a man than to bring up a fault."""
     least = (1 - SURE) / 30 if has_a_fault else WORTH_RAISING
@@ -57,13 +61,24 @@ def other_lineups(lineup: Lineup, names: Mapping[int, str], has_a_fault: bool) -
         yield Other(OPEN * min(missing, 1), "not all of the offense was seen", None)
 
 
-def over_all_readings(check: Check, others: Sequence[tuple[Other, Mapping[object, float] | None]]) -> Check:
+def only_in_others(checks: Sequence[Check], others: Checked) -> Iterator[Check]:
+    """Faults that are not even checked for as the men were seen, as when print stands in for a lineman."""
+    topics = {check.topic for check in checks}
+    for other, theirs in others:
+        for topic, check in theirs.items() if theirs and other.can_accuse else ():
+            if topic not in topics and other.chance * check.fault.chance >= WORTH_RAISING:
+                topics.add(topic)
+                yield replace(check, fault=replace(check.fault, chance=0.0))
+
+
+def over_all_readings(check: Check, others: Checked) -> Check:
     """The doubt that makes the most difference becomes its reason."""
     fault = check.fault
     kept, made, most = 1.0, 0.0, min(fault.chance, 1 - fault.chance)
-    for other, chances in others:
+    for other, checks in others:
         theirs = fault.chance * (check.kind not in _ONE_MAN_COULD_MEND)
-        theirs = theirs if chances is None else chances.get(check.topic, 0)
+        if checks is not None:
+            theirs = checks[check.topic].fault.chance if check.topic in checks else 0
         change = other.chance * (theirs - fault.chance)
         kept, made = kept * (1 + min(change, 0) / max(fault.chance, 1 - SURE)), max(made, change * other.can_accuse)
         if abs(change) > most:

@@ -7,7 +7,7 @@ from adjudicator.formation import kicks, scrimmage
 from adjudicator.formation.check import Check
 from adjudicator.formation.footing import line_mismatch
 from adjudicator.formation.lineup import Lineup
-from adjudicator.formation.readings import other_lineups, over_all_readings
+from adjudicator.formation.readings import only_in_others, other_lineups, over_all_readings
 from adjudicator.formation.stacking import stacking
 from adjudicator.play import Call
 from adjudicator.ruling import Ruling
@@ -39,11 +39,8 @@ def formation_rulings(lineup: Lineup, names: Mapping[int, str]) -> list[Ruling]:
         return [mismatch]
     checks, heading = _checks(lineup), _HEADINGS.get(lineup.play.call)
     lineups = other_lineups(lineup, names, has_a_fault=any(check.fault.is_worth_raising for check in checks))
-    others = [
-        (other, {one.topic: one.fault.chance for one in _checks(other.lineup)} if other.lineup else None)
-        for other in lineups
-    ]
-    checks = [over_all_readings(check, others) for check in checks]
+    others = [(other, {one.topic: one for one in _checks(other.lineup)} if other.lineup else None) for other in lineups]
+    checks = [over_all_readings(check, others) for check in (*checks, *only_in_others(checks, others))]
     return [replace(check, rule=heading or check.rule).ruling(lineup, names) for check in checks]
 
 

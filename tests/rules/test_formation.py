@@ -184,6 +184,14 @@ def test_a_phantom_who_makes_up_the_count_leaves_a_split_across_a_missed_lineman
     assert splits and set(splits) == {"too_close"}
 
 
+@pytest.mark.parametrize(("tackle_y", "verdicts"), [(294, []), (306, ["too_close"])])
+def test_print_that_is_taken_for_a_lineman_does_not_hide_a_fault_by_a_real_one(tackle_y, verdicts):
+    board = Chalkboard().measured(0.5).put(men.LEFT_TACKLE, y=tackle_y)
+    board.men[30] = replace(board.men[RB], id=30, x_mm=550, y_mm=260, chances=Chances(presence=0.48))
+    splits = calls(board.judge(center=CENTER), "line_split")
+    assert [verdict for _, verdict, pair in splits if pair == (men.LEFT_TACKLE, men.LEFT_GUARD)] == verdicts
+
+
 def test_coaches_see_every_mans_margin():
     rulings = check_formation(Chalkboard().still().snapshots[0], play(), Profile())
     margins = {one.players[0]: one.margin_mm for one in rulings if one.kind in ("offside", "over_line")}
