@@ -49,7 +49,9 @@ def other_lineups(lineup: Lineup, names: Mapping[int, str], has_a_fault: bool) -
         on_line = lineup.is_on_line(man)
         if (chance := min(on_line.chance, 1 - on_line.chance)) > least and has_a_fault and on_line.margin_mm:
             moved = replace(man.player, x_mm=man.player.x_mm - 2 * lineup.sign * on_line.margin_mm)
-            yield Other(chance, f"it is not clear whether {names[man.id]} is on the line", but(man.player, moved))
+            other = but(man.player, moved)
+            is_a_whole_line = len(other.on_line) == lineup.rules.men_on_line
+            yield Other(chance, f"it is not clear whether {names[man.id]} is on the line", other, is_a_whole_line)
     for man in (
         man for man in lineup.middle_men if man is not lineup.center and has_a_fault and lineup.play.center is None
     ):

@@ -192,6 +192,11 @@ def test_print_that_is_taken_for_a_lineman_does_not_hide_a_fault_by_a_real_one(t
     assert [verdict for _, verdict, pair in splits if pair == (men.LEFT_TACKLE, men.LEFT_GUARD)] == verdicts
 
 
+def test_a_guard_who_may_be_off_the_line_does_not_hide_a_back_outside_his_tackle():
+    board = Chalkboard().measured(0.5).put(men.OTHER_BACK, 310, 300).put(men.LEFT_GUARD, 376.9, error_mm=1.5)
+    assert ("out_of_position", "too_close", (men.OTHER_BACK,)) in calls(board.judge(center=CENTER))
+
+
 def test_coaches_see_every_mans_margin():
     rulings = check_formation(Chalkboard().still().snapshots[0], play(), Profile())
     margins = {one.players[0]: one.margin_mm for one in rulings if one.kind in ("offside", "over_line")}
