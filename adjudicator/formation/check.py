@@ -67,7 +67,8 @@ class Check:
         if self.mend is None or fault.verdict is Verdict.NO or fault.margin_mm is None:
             return None
         distance_mm = fault.margin_mm + (fault.error_mm or 0) * (1 + (self.kind is Kind.LINE_TOUCHING)) + _SPARE_MM
-        return self.mend[0] * distance_mm, self.mend[1] * distance_mm
+        # He is well clear as he was seen, if it is a fault only in another reading.
+        return (self.mend[0] * distance_mm, self.mend[1] * distance_mm) if distance_mm > 0 else None
 
 
 def fewer_than(count: int, findings: Iterable[Finding]) -> Finding:
