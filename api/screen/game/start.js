@@ -47,7 +47,7 @@ export async function openNewGame() {
 
 export function openNames() {
   const [at, fields] = [seen(), coachFields(link.table.game.setup)];
-  const hint = "Another name is another coach, with his own team and record. Changing it back loses nothing.";
+  const hint = "Another name is another coach, with his own team. Changing it back loses nothing.";
   openForm("The coaches", [fields, h("p.small.soft", hint)], "Rename", (names) => act({ type: "rename", ...names }, at));
 }
 
