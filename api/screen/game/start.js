@@ -47,8 +47,8 @@ export async function openNewGame() {
 
 export function openNames() {
   const [at, fields] = [seen(), coachFields(link.table.game.setup)];
-  const hint = "Another name is another coach, with his own team. Changing it back loses nothing.";
-  openForm("The coaches", [fields, h("p.small.soft", hint)], "Rename", (names) => act({ type: "rename", ...names }, at));
+  const hint = h("p.small.soft", "Another name is another coach, with his own team. Changing it back loses nothing.");
+  openForm("The coaches", [fields, hint], "Rename", (names) => act({ type: "rename", ...names }, at));
 }
 
 export function openToss() {
