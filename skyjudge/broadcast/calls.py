@@ -57,10 +57,8 @@ def settled_call(record: PlayRecord, play: StoredPlay | None, teams: dict[Coach,
     """None for a play that was voided."""
     if record.outcome is None:
         return None
-    said, endings = (
-        headline(record.outcome, record.before, record.after),
-        record.proposal.endings if record.proposal else (),
-    )
+    said = headline(record.outcome, record.before, record.after)
+    endings = record.proposal.endings if record.proposal else ()
     side = next((one.side for one in endings if one.outcome == record.outcome), None)
     return Call(replace(said, detail=side) if side and not said.is_turnover else said, teams, play, record)
 

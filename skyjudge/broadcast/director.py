@@ -118,7 +118,7 @@ class Director:
             self._cued = call if call and call.is_worth_a_replay else self._cued
         if any(isinstance(event.action, PlayOn) for event in game.events(seen_seq)):
             self._cued = Call(Headline("Play on", credit=game.state.dark), self._teams, None)
-        waiting = archive.play(pending.play_id) if pending else None
+        waiting = archive.play(pending.play_id) if pending and (pending.is_measurement or not pending.sure) else None
         in_review = waiting.id if waiting and is_close(waiting) else None
         if waiting and in_review and in_review != self._open_review:
             self._cued = call_on(waiting, self._teams)

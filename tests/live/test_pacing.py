@@ -28,3 +28,7 @@ def test_a_graze_that_is_over_before_the_judging_has_rested_is_judged_as_soon_as
 
 def test_a_graze_is_judged_once_a_touch_can_show_and_again_once_its_deflection_can():
     assert [frame for frame in judged_frames(touches=(10,), cost_s=0.02) if frame < 40] == [0, 12, 16]
+
+
+def test_a_long_push_takes_a_bounded_share_of_the_time():
+    assert 0.25 <= 0.02 * len(judged_frames(touches=range(FPS), cost_s=0.02)) <= 0.25 * 1.15 + 0.02

@@ -31,7 +31,7 @@ _PROOF_S = 0.1
 _FIRST_SIGN_S = 0.03
 """A judging as he first comes near would find nothing yet, and would put off the one that does."""
 _REST_FOR_EACH_S = 3.0
-"""Of judging, so that it takes a quarter of the tracker's time at most."""
+"""Of judging, counted from its start, so that it takes a third of the tracker's time at most."""
 
 
 class Pacing:
