@@ -20,8 +20,8 @@ from adjudicator.wording import RULE_OF, capital, halves_by_role, in_percent, pl
 
 SAME_SPOT_YD = 0.5
 SAME_MOMENT_FRAMES = 4
-_NAMED = 0.93
-"""A tackle is sure without its tackler or his side, so they are given at less than that."""
+_SIDE_NAMED = 0.93
+"""Less than sure: readings differ on the side mostly at a corner, where both sides touch."""
 _MOST_ENDINGS = 4
 _UNSPOKEN_SPOTS = (Kind.TOUCHDOWN, Kind.SAFETY, Kind.INCOMPLETE, Kind.ILLEGAL_TOUCH)
 _CONTACTS = (Kind.TACKLE, Kind.SACK)
@@ -100,8 +100,8 @@ def result_of(endings: Sequence[Ended], unknown: Flags) -> Result:
     shown = others[0] if others and not is_sure and event.kind is Kind.NO_CALL else lead
     finding, point = shown.likeliest.event.shown(shown.own, chance)
     finding = replace(finding, doubt=cause.reason if cause else None, proof=finding.proof if shown is lead else None)
-    is_named = event.kind is not Kind.TACKLE or named.sum() >= lead.readings.sum() * (_NAMED if is_sure else 0.5)
-    side = _side(event, lead.own, scene, _NAMED if is_sure else 0) if is_named else None
+    is_named = event.kind is not Kind.TACKLE or named.sum() >= lead.readings.sum() * (SURE if is_sure else 0.5)
+    side = _side(event, lead.own, scene, _SIDE_NAMED if is_sure else 0) if is_named else None
     claim = _claim(event, side) if is_named else f"{scene.names[event.players[0]]} is tackled"
     frame = shown.likeliest.scene.run.frame(shown.index)
     return Result(

@@ -95,8 +95,9 @@ def test_the_back_is_told_from_the_side_unless_the_touch_is_at_their_border():
     assert (at_the_border.verdict, "a corner of his base" in at_the_border.reason) == ("too_close", True)
 
 
-def test_two_possible_tacklers_with_one_spot_are_a_sure_tackle_by_nobody_named():
-    board = facing(x=640).put(men.CORNER, 540, 75.6).measured(0.5).run(60, {RB: (114, 0)}).run(20)
+@pytest.mark.parametrize("graze_y", [75.1, 75.6, 76.1], ids=["likely", "even", "unlikely"])
+def test_two_possible_tacklers_with_one_spot_are_a_sure_tackle_by_nobody_named(graze_y):
+    board = facing(x=640).put(men.CORNER, 540, graze_y).measured(0.5).run(60, {RB: (114, 0)}).run(20)
     judgement = board.judge()
     assert [call[1:] for call in calls(judgement, "tackle")] == [
         ("too_close", (RB, one)) for one in (men.CORNER, SAFETY)
