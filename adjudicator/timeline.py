@@ -1,18 +1,16 @@
 """Snapshots cut into runs of the board, and each man's path through a run as arrays."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adjudicator.doubt import allowing_for_wild_misses, stretches
 from adjudicator.geometry import HEADING, Floats, outlines, require_numbers, turn_deg
-from adjudicator.snapshot import USUAL_CHANCE, Doubt, Player, Snapshot, Status, Team
+from adjudicator.snapshot import USUAL_CHANCE, Doubt, Player, Snapshot, Team
 from adjudicator.tracks import Tracks
 
 Flags = NDArray[np.bool_]
@@ -46,14 +44,17 @@ def find_runs(snapshots: Sequence[Snapshot]) -> list[range]:
 
 def at_rest(stills: Sequence[Snapshot]) -> Snapshot:
     """The first of some still frames, with measured men at their median pose over those that follow it closely."""
-    first = stills[0]
-    seen: dict[int, list[Player]] = defaultdict(list)
-    for snapshot in stills:
-        if snapshot is not first and (snapshot.hands or abs(snapshot.time_s - first.time_s) > STILL_S):
-            break
-        for player in snapshot.players:
-            seen[player.id].append(player)
-    return replace(first, players=tuple(_median_pose(seen[player.id]) for player in first.players))
+    tracks = Tracks.of(stills)
+    is_apart = tracks.hands | (abs(tracks.time_s - tracks.time_s[0]) > STILL_S)
+    tracks = tracks[: 1 + int(np.argmax([*is_apart[1:], True]))]
+    measured = tracks.listed & ~tracks.coasting
+    views = np.where(measured.any(axis=0), measured, tracks.listed)
+    views[:, (tracks.error_mm[0] == 0) | ~tracks.listed[0]] = np.eye(len(tracks), 1, dtype=bool)
+    first = tracks.taken_from(np.broadcast_to(views.argmax(axis=0), views.shape))[:1]
+    poses, strays = first.poses.copy(), tracks.poses[..., :3] - first.poses[..., :3]
+    strays[..., HEADING] = turn_deg(0, strays[..., HEADING])
+    poses[..., :3] += np.ma.median(np.ma.array(strays, mask=np.repeat(~views[..., None], 3, axis=2)), axis=0).data
+    return replace(first, poses=poses)[0]
 
 
 def swing_deg(before: Player, after: Player) -> float:
@@ -83,21 +84,6 @@ def find_stand_ins(snapshots: Sequence[Snapshot]) -> dict[int, int]:
         if (gone := tracks.player(last, man)) and (new := stand_in(gone, tracks[last], tracks[-1])):
             found[man] = new.id
     return found
-
-
-def _median_pose(views: list[Player]) -> Player:
-    if not views[0].error_mm:
-        return views[0]
-    views = [view for view in views if view.status is Status.MEASURED] or views
-    first = views[0]
-    if views.count(first) == len(views):
-        return first
-    return replace(
-        first,
-        x_mm=median(view.x_mm for view in views),
-        y_mm=median(view.y_mm for view in views),
-        heading_deg=first.heading_deg + median(swing_deg(first, view) for view in views),
-    )
 
 
 @dataclass(frozen=True)

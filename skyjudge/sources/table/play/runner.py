@@ -1,6 +1,7 @@
 """Turns what the camera sees into events for `step`, and carries out its effects. Used on the table's thread."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -63,7 +64,7 @@ Done = TypeVar("Done")
 
 HOLE = "the picture has a hole in it, from a stalled camera or a sleeping laptop"
 _AFTER_SET = (Step.DEFENSE_SET, Step.AUDIBLE, Step.READY)
-_CLOSING_S = 60.0
+_CLOSING_S, _GIVING_WAY_S = 60.0, 0.25
 _RUNS_AT_HAND, _NEIGHBOURS = 60, 12
 
 
@@ -82,6 +83,7 @@ class PlayRunner:
         self.jobs = 0
         self._camera, self._book, self._archive, self._bulletin, self._call = camera, book, archive, bulletin, call
         self._cutter = RunCutter()
+        self._ruled: threading.Event | None = None
         self._stop_picture: np.ndarray | None = None
         self._judging, self._chores = ThreadPoolExecutor(1, "judging"), ThreadPoolExecutor(1, "chores")
 
@@ -140,6 +142,12 @@ class PlayRunner:
             while self._call(lambda: self.jobs):
                 self._judging.submit(int).result(max(deadline_s - time.monotonic(), 0))
 
+    def give_way(self) -> None:
+        """For the tracker's thread. Men who have just stopped can wait while their ruling has the processor."""
+        ruled, self._ruled = self._ruled, None
+        if ruled:
+            ruled.wait(_GIVING_WAY_S)
+
     def see(self, sight: Sight) -> Sight:
         """Returns the sight with each man in his team."""
         if sight.numbering != self.state.numbering:
@@ -155,7 +163,7 @@ class PlayRunner:
             self._stop()
         elif self.take and change == "paused":
             self._work(partial(self.take.fit_early, len(self.take.frames)), lambda _: None)
-        elif self.take:
+        elif self.take and snapshot.running:
             self.provisional.see(self.take, self.state, self._book.game)
         self.formation.see(sight.snapshot, is_running=self._cutter.frames is not None)
         if self.formation.is_due:
@@ -316,12 +324,14 @@ class PlayRunner:
 
         def measured(run: Run) -> None:
             self.apply(RunChanged(run))
+            self._judging.submit(ruled.set)  # After any ruling that the change has called for.
             self._work(take.store, stored)
 
         def stored(_: None) -> None:
             self._bulletin.notice("disk", take.problem)
             self._chores.submit(self._tidy).add_done_callback(_log_failure)
 
+        ruled = self._ruled = threading.Event()
         self._work(lambda: take.measure(hole), measured)
         self.apply(RunChanged(take.run.but(stage="measuring")))
 
