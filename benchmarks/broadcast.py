@@ -29,9 +29,9 @@ from benchmarks.live import Viewer, camera_of, cpu_s, film_plays, join, referee
 from calibration.board import Board
 from calibration.find import calibrate
 from skyjudge.analysis import analyze
-from skyjudge.broadcast.director import Layer
 from skyjudge.broadcast.field import View, lines_of, paint_lines, straightened
 from skyjudge.broadcast.highlights import Highlights
+from skyjudge.broadcast.layers import Layer
 from skyjudge.broadcast.sheet import MOVING_WIDTH_PX
 from skyjudge.formats.play_file import read_play_file
 from skyjudge.formats.tracks import read_tracks
@@ -87,7 +87,7 @@ def refereed(plays: list[dict], fps: int, folder: Path, on_air: bool) -> None:
             viewer.heard_s.get((play_id, what), math.inf) - start_s - play[what] / fps
             for play, (play_id, start_s) in zip(plays, sent, strict=True)
         ]
-        print(f"  {title}: median {np.percentile(delays_s, 50, method='higher'):.2f} s")
+        print(f"  {title}: median {np.percentile(delays_s, 50, method='higher'):.3f} s")
     if drawn:
         gaps_s = np.diff([time_s for time_s, shot in drawn if shot == "live"])
         gaps_s = gaps_s[gaps_s < _NO_PICTURE_S]

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from adjudicator.game.actions import PlayOn
 from adjudicator.game.clocks import game_time_left_s
 from adjudicator.game.headlines import Headline
 from adjudicator.game.log import Game
-from adjudicator.game.terms import DOWNS, Coach, Phase
+from adjudicator.game.terms import Coach
 from skyjudge.broadcast.bar import Bar
 from skyjudge.broadcast.calls import Call, call_on, is_close, settled_call
 from skyjudge.broadcast.cards import matchup
-from skyjudge.broadcast.field import View, lines_of, paint_lines, straightened
+from skyjudge.broadcast.delay import DELAY_S, FRAME_S, DelayLine
 from skyjudge.broadcast.finish import Finish
+from skyjudge.broadcast.layers import Layer, LiveField
 from skyjudge.broadcast.replay import Replay
 from skyjudge.broadcast.sheet import MOVING_WIDTH_PX, STAGE_HEIGHT, WIDTH, Sheet
 from skyjudge.sources.table.camera.tracking_thread import Sight
@@ -26,18 +26,9 @@ from skyjudge.sources.table.table import Table
 from skyjudge.store.teams import CoachesTeam
 from skyjudge.workbench.archive import StoredPlay
 from vision.video.live import State as CameraState
-from vision.video.pictures import encode_picture
 
-FRAME_S = 1 / 30
-_WHILE_BUSY_S = 0.15
-"""A tracker that is behind, or a ruling on men who have stopped, needs the processor more than the viewers do."""
-
-
-class Layer:
-    def __init__(self, name: Literal["stage", "bar"], shows: str, picture: np.ndarray) -> None:
-        """`shows` is the stage's shot, or the bar's words."""
-        self.name, self.shows, self.picture = name, shows, picture
-        self.jpeg = encode_picture(picture, ".jpg", 95 if picture.shape[1] == WIDTH else 85)
+_WHILE_BEHIND_S = 0.15
+"""A tracker that is behind by more than the delay needs the processor more than the viewers do."""
 
 
 class Studio:
@@ -50,11 +41,13 @@ class Studio:
     @contextmanager
     def watched(self) -> Iterator["Director"]:
         self.director, self._viewers = self.director or Director(self._table), self._viewers + 1
+        self._table.on_air = self.director.see
         try:
             yield self.director
         finally:
             self._viewers -= 1
-            self.director = self.director if self._viewers else None
+            if not self._viewers:
+                self.director = self._table.on_air = None
 
 
 class Director:
@@ -65,6 +58,7 @@ class Director:
         """When the stage may next change."""
         self._table, self._lock = table, threading.Lock()
         self._game_id, self._game = table.book.current
+        self._delay = DelayLine(LiveField(sight) if (sight := table.camera.sight) else None)
         self._posted: object = self
         self._teams: dict[Coach, CoachesTeam] = {}
         self._bar: Bar | None = None
@@ -79,6 +73,9 @@ class Director:
         self._reviewed: int | None = None
         """The play whose run has just been shown under review."""
 
+    def see(self, sight: Sight) -> None:
+        self._delay.add(LiveField(sight), sight.frame.time_s, time.monotonic())
+
     def ask_for(self, play: StoredPlay) -> None:
         call = call_on(play, self._table.archive.store.teams.in_game(play.listed))
         with self._lock:
@@ -87,15 +84,25 @@ class Director:
     def layers(self) -> tuple[Layer, Layer]:
         """The bar and the stage as they are now. Each is the same object for as long as it does not change."""
         with self._lock:
-            now_s, sight = time.monotonic(), self._table.camera.sight
+            now_s = time.monotonic()
             if (posted := self._table.bulletin.table) is not self._posted:
                 self._posted = posted
                 self._follow(*self._table.book.current)
             self._draw_bar()
-            if now_s >= self.due_s and self._draw_stage(sight, now_s):
-                is_busy = (sight and sight.is_late) or (self._table.plays.jobs and not self._replay)
-                self.due_s = max(self.due_s, now_s - FRAME_S) + (_WHILE_BUSY_S if is_busy else FRAME_S)
+            if now_s >= self.due_s:
+                self._draw_stage(self._delay.take(now_s), now_s)
+                self.due_s = self._next_due_s(now_s)
             return self._bar_layer, self._stage
+
+    @property
+    def _is_behind(self) -> bool:
+        watcher = self._table.camera.watcher
+        return bool(watcher and (status := watcher.source.status).behind > DELAY_S * max(status.fps, 10))
+
+    def _next_due_s(self, now_s: float) -> float:
+        if self._is_behind:
+            return now_s + _WHILE_BEHIND_S
+        return max(self.due_s, now_s - FRAME_S) + FRAME_S if self._replay else self._delay.due_s
 
     def _follow(self, game_id: int, game: Game) -> None:
         """Cues what has been settled or come under review since the last look, and drops what no longer stands."""
@@ -134,9 +141,9 @@ class Director:
         if bar != self._bar:
             self._bar, self._bar_layer = bar, Layer("bar", bar.text, bar.picture(WIDTH))
 
-    def _draw_stage(self, sight: Sight | None, now_s: float) -> bool:
-        """False if it would be the same as before."""
-        if sight and sight.snapshot and sight.snapshot.running:
+    def _draw_stage(self, field: LiveField | None, now_s: float) -> None:
+        newest = self._table.camera.sight
+        if newest and newest.snapshot and newest.snapshot.running:
             self._replay = None
         elif (call := self._cued) and not self._table.plays.jobs:  # A run's files are written after its ruling.
             finish = Finish.of(call.play, self._table.archive) if call.play else None
@@ -146,26 +153,24 @@ class Director:
             now_s = self._began_s = time.monotonic()
         if self._replay and (moment := self._replay.at(now_s - self._began_s)):
             shot, progress = moment
-            return self._show(
-                shot.name, moment, lambda: shot.draw(progress, MOVING_WIDTH_PX if progress < 1 else WIDTH)
-            )
+            self._show(shot.name, moment, lambda: shot.draw(progress, MOVING_WIDTH_PX if progress < 1 else WIDTH))
+            return
         self._replay, state, watcher = None, self._game.state, self._table.camera.watcher
-        if sight and sight.fix and watcher and watcher.source.status.state is CameraState.LIVE and not state.result:
-            return self._show("live", (sight, state), lambda: self._live(sight))
+        is_live = watcher and watcher.source.status.state is CameraState.LIVE and not state.result
+        if is_live and field and (layer := field.layer(state)):
+            self._subject = self._stage = layer
+            self._draw_ahead()
+            return
         teams, scores = list(self._teams.values()), [state.of(coach).score for coach in Coach] if state.result else []
         title = "Final" if scores else "vs"
-        return self._show("teams", (teams, scores), lambda: matchup(WIDTH, STAGE_HEIGHT, teams, scores, title))
+        self._show("teams", (teams, scores), lambda: matchup(WIDTH, STAGE_HEIGHT, teams, scores, title))
 
-    def _show(self, shot: str, subject: object, draw: Callable[[], np.ndarray]) -> bool:
-        if subject == self._subject:
-            return False
-        self._subject, self._stage = subject, Layer("stage", shot, draw())
-        return True
+    def _draw_ahead(self) -> None:
+        """So that nothing need be drawn while men who have stopped are ruled on."""
+        if not (self._table.plays.jobs or self._is_behind):
+            for field in [one for one in self._delay.waiting if one.is_to_be_drawn][:2]:
+                field.layer(self._game.state)
 
-    def _live(self, sight: Sight) -> np.ndarray:
-        assert sight.fix
-        calibration, state = sight.fix.calibration, self._game.state
-        canvas = straightened(sight.frame.picture, calibration.camera, View.whole(calibration.board), MOVING_WIDTH_PX)
-        if state.phase in DOWNS | {Phase.TWO_POINT}:
-            paint_lines(canvas, calibration.board, lines_of(state.los_yd, state.line_to_gain_yd), sight.snapshot)
-        return canvas.picture
+    def _show(self, shot: str, subject: object, draw: Callable[[], np.ndarray]) -> None:
+        if subject != self._subject:
+            self._subject, self._stage = subject, Layer("stage", shot, draw())

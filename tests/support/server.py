@@ -30,7 +30,8 @@ class Referee:
 
     def __init__(self, url):
         self.url = url
-        self.http = httpx.Client(base_url=url, timeout=PATIENCE_S, trust_env=False)
+        limits = httpx.Limits(keepalive_expiry=3)  # The server drops an idle connection after 5 s.
+        self.http = httpx.Client(base_url=url, timeout=PATIENCE_S, trust_env=False, limits=limits)
 
     def get(self, path, **params):
         response = self.http.get(path, params=params or None)

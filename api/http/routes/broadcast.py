@@ -17,8 +17,9 @@ from api.http.dependencies import Referee, RequestId, TableDep
 from api.http.routes.library import Game
 from api.http.routes.plays import PlayDep
 from calibration.errors import SkyjudgeError
-from skyjudge.broadcast.director import Director, Layer
+from skyjudge.broadcast.director import Director
 from skyjudge.broadcast.highlights import Highlights
+from skyjudge.broadcast.layers import Layer
 from skyjudge.disk import UNFINISHED_PREFIX
 from skyjudge.exports.exporter import export
 from vision.video.pictures import encode_picture

@@ -92,6 +92,8 @@ class Table:
         self.camera = TableCamera(store, self.name, lens, self._on_sight)
         self.plays = PlayRunner(self.camera, self.book, self.archive, self.bulletin, self.call)
         self.guide: Guide | None = None
+        self.on_air: Callable[[Sight], None] | None = None
+        """It is given every sight, on the table's thread."""
         self._open_sample = open_sample
         self._first_source = source or self.camera.saved.source or (SAMPLE if open_sample else NO_CAMERA)
         self._way: Any = store.way(self.name)
@@ -366,6 +368,7 @@ class Table:
     def _on_sight(self, watcher: TrackingThread, sight: Sight) -> None:
         with suppress(RuntimeError):  # The table has closed.
             self.call(self._see, watcher, sight)
+        self.plays.give_way()
 
     def _see(self, watcher: TrackingThread, sight: Sight) -> None:
         if watcher is not self.camera.watcher or self._watchdog.stopped.is_set():
@@ -382,6 +385,8 @@ class Table:
                 log.exception("Checking a frame failed.")
                 self.bulletin.notice("worker", f"A check of the live picture failed ({type(error).__name__}).")
         self.bulletin.show(shown)
+        if self.on_air:
+            self.on_air(sight)
         if sight.drift == "refitted" and sight.fix:
             self.camera.follow_bump(sight.fix.calibration)
             self.bulletin.notice("bump", sight.drift_message)
