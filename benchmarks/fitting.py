@@ -85,7 +85,7 @@ def fit_bounds(samples: Sequence[Sample], now: Bounds) -> Bounds:
         widening = _widening(rows["miss"], rows["stated"], rows.get("lines", 0))
         factors[what] = getattr(now, what) * widening
     for what in ERRORS:
-        weights[what] = _error_weights(_joined(samples, what))
+        weights[what] = _error_weights(_joined(samples, what), sides=4 if what == "edge" else 1)
     # Each gap has two of the edges' errors, and they have to hold for it too.
     gaps = _joined(samples, "gap")
     edges = _joined(samples, "edge")
@@ -102,10 +102,13 @@ def _widening(misses: np.ndarray, stated: np.ndarray, lines: np.ndarray | float)
     return float(np.nanpercentile(np.sqrt((misses**2 - lines**2).clip(0)) / stated, BOUND_PERCENTILE))
 
 
-def _error_weights(columns: Columns) -> dict[str, float]:
-    misses, lines = columns.pop("miss"), columns.pop("lines", 0.0)
+def _error_weights(columns: Columns, sides: int) -> dict[str, float]:
+    """A man has a row for each of his `sides`. The worst one shapes the error, or three plain ones would hide it."""
+    every_miss = columns.pop("miss").reshape(-1, sides)
+    misses, lines = abs(every_miss).max(axis=1), columns.pop("lines", np.zeros(every_miss.size))[::sides]
     del columns["stated"]
-    signs, unit = np.column_stack([np.ones(len(misses)), *columns.values()]), stats.t.ppf(0.975, TAIL)
+    signs = np.column_stack([np.ones(len(misses)), *(column[::sides] for column in columns.values())])
+    unit = stats.t.ppf(0.975, TAIL)
 
     def surprise(weights: np.ndarray) -> tuple[float, np.ndarray]:
         own = np.exp(2 * signs @ weights)
@@ -114,7 +117,7 @@ def _error_weights(columns: Columns) -> dict[str, float]:
         return np.mean(np.log(own + lines**2) + (TAIL + 1) * np.log1p(squares)) / 2, slopes @ signs / len(misses)
 
     weights = optimize.minimize(surprise, np.zeros(signs.shape[1]), jac=True).x
-    weights[0] += np.log(_widening(misses, np.exp(signs @ weights), lines))
+    weights[0] += np.log(_widening(every_miss, np.exp(signs @ weights)[:, None], lines[:, None]))
     return dict(zip([ALWAYS, *columns], weights.tolist(), strict=True))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from adjudicator.doubt import allowing_for_wild_misses
 from adjudicator.geometry import gaps_between, outlines, pose_of
 from adjudicator.snapshot import Player, Team
 from vision.fit.equations import Equations
@@ -130,3 +131,13 @@ def test_each_mans_sureness_is_what_inverting_his_own_equations_gives():
     sureness, inverses = Sureness(normal, blocks), [np.linalg.inv(normal.toarray()[each, each]) for each in blocks]
     assert sureness.variances() == pytest.approx(np.concatenate([each.diagonal() for each in inverses]))
     assert np.linalg.inv(sureness.informations) == pytest.approx(np.array([one[:TRAITS, :TRAITS] for one in inverses]))
+
+
+def test_a_front_that_is_hidden_and_read_short_is_stated_widely_enough_to_hold_the_true_one():
+    hidden = Man(FRAMES * 2.0, size_mm=(23, 16, 0))
+    hidden.read[:, 0] -= 2
+    hidden.spreads[:] = 0.9, 0.25, 0.15, 0.15, 0.5, 1.0
+    him, plain, *_ = (path[20] for path in fitted(hidden, *(Man(FRAMES * 2.0, 100.0 + 50 * row) for row in range(5))))
+    short_mm = 40 + 27 / 2 - (him.x_mm + him.length_mm / 2)
+    assert allowing_for_wild_misses(him.error_mm) > short_mm
+    assert plain.error_mm < 0.7

@@ -38,6 +38,8 @@ class Fit:
     sigmas: np.ndarray
     """Of the front, rear, left and right edges, the heading and the nose."""
     unexplained_mm: np.ndarray
+    mould_variances: np.ndarray
+    """For each role, how loosely the other bases tell his length or his width."""
     evidence: list[tuple[np.ndarray, np.ndarray]]
     """For each role, what this play alone says of his TRAITS."""
 
@@ -52,7 +54,9 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
     variances = Sureness(Equations.joined([seen, known]).normal, paths.blocks).variances()
     alone_mm = _sigmas(paths, variances)[0]
     contacts = Contacts(paths, paths.poses(solution), times_s, running, hands | (not ideas.contacts))
-    moulds = [_moulds(paths, solution, variances)] if ideas.moulds else []
+    sizes = _each(paths, SIZE)
+    mould_mm, mould_variances = mould_sizes(solution[sizes], variances[sizes])
+    moulds = [_moulds(paths, mould_mm, mould_variances)] if ideas.moulds else []
     for _ in range(ROUNDS):
         seen = Equations.joined([readings.doubting(solution, sigmas), odometry.doubting(solution, slips)])
         touches = contacts.equations(solution, alone_mm)
@@ -68,7 +72,8 @@ def solve(roles: Sequence[Role], scene: int, times_s: np.ndarray, running: Flags
     poses = paths.poses(solution)
     slopes = outline_slopes(np.degrees(poses[:, 2]))
     parts = np.sqrt(np.vecdot(slopes @ (covariances[paths.knots] * paths.shares[..., None, None]).sum(axis=1), slopes))
-    return Fit(paths, poses, edge_sigmas_mm, parts, _unexplained_mm(paths, readings, solution), evidence)
+    unexplained_mm = _unexplained_mm(paths, readings, solution)
+    return Fit(paths, poses, edge_sigmas_mm, parts, unexplained_mm, mould_variances[:, :2].max(axis=1), evidence)
 
 
 def _each(paths: Paths, part: slice) -> np.ndarray:
@@ -101,10 +106,9 @@ def _lessons(paths: Paths, roles: Sequence[Role], scene: int) -> Equations:
     return Equations.of(paths.unknowns, columns, axes.mT.reshape(-1, TRAITS), targets.ravel(), weights.ravel())
 
 
-def _moulds(paths: Paths, solution: np.ndarray, variances: np.ndarray) -> Equations:
-    columns = _each(paths, SIZE)
-    sizes_mm, doubts = mould_sizes(solution[columns], variances[columns])
-    return Equations.of(paths.unknowns, columns.reshape(-1, 1), np.ones(1), sizes_mm.ravel(), 1 / doubts.ravel())
+def _moulds(paths: Paths, sizes_mm: np.ndarray, variances: np.ndarray) -> Equations:
+    columns = _each(paths, SIZE).reshape(-1, 1)
+    return Equations.of(paths.unknowns, columns, np.ones(1), sizes_mm.ravel(), 1 / variances.ravel())
 
 
 def _sigmas(paths: Paths, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

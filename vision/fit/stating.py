@@ -11,6 +11,7 @@ from adjudicator.snapshot import Doubt
 from adjudicator.tracks import Tracks
 from vision.bounds import DOUBTS, ERRORS, Bounds, Signs
 from vision.fit.cast import Role
+from vision.fit.moulds import MISREAD_MM
 from vision.fit.sightings import Sightings
 from vision.fit.solving import Fit
 
@@ -50,8 +51,11 @@ def signs_of(
         unexplained = spread(cells, np.log1p(fit.unexplained_mm / fit.edge_sigmas_mm))
         outline |= {"unexplained": unexplained, SLID: (unexplained - _FAR_OFF).clip(0)}
         outline |= {"blur": spread(cells, blurs), "nose": spread(cells, np.log(fit.sigmas[:, 5]))}
-        for side, name in enumerate("abcd"):
-            outline[f"side_{name}"] = spread(cells, np.log(fit.sigmas[:, side] / fit.edge_sigmas_mm))
+        sides = np.log(fit.sigmas[:, :4] / fit.edge_sigmas_mm[:, None])
+        outline |= {f"side_{name}": spread(cells, side) for name, side in zip("abcd", sides.T, strict=True)}
+        # An edge that his figure hides is guessed at, and his base then often has the size of no other.
+        outline["hidden_side"] = spread(cells, sides.max(axis=1).clip(0))
+        outline["odd_size"] = spread(cells, np.log1p(fit.mould_variances.clip(max=MISREAD_MM**2))[fit.paths.owners])
     stints = sightings.players.items()
     fronts = {key: stint.front.signs for key, stint in stints}
     # How he was read in other plays is no sign: a figure that fools the networks does so every time.
