@@ -14,6 +14,11 @@ _LEGAL_TO_ONE = 10
 """Dozens of checks are made before each snap. Of the men who stand near a limit, most are on its right side."""
 
 
+def as_most_are_legal(measured: float) -> float:
+    """The chance of a fault, from what its measurement alone gives it."""
+    return measured / (measured + _LEGAL_TO_ONE * (1 - measured))
+
+
 @dataclass(frozen=True)
 class Check:
     kind: Kind
@@ -34,7 +39,7 @@ class Check:
 
     def ruling(self, lineup: Lineup, names: Mapping[int, str]) -> Ruling:
         """A fault that is not worth raising is none. Its margin and its chance are still there to be asked for."""
-        chance = self.fault.chance / (self.fault.chance + _LEGAL_TO_ONE * (1 - self.fault.chance))
+        chance = as_most_are_legal(self.fault.chance)
         fault = replace(self.fault, chance=chance * self.fault.is_worth_raising)
         claim = self.claim.format(*(names[man.id] for man in self.men))
         ruling = rule_on(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from adjudicator.doubt import OPEN, SURE, WORTH_RAISING
-from adjudicator.formation.check import Check
+from adjudicator.formation.check import Check, as_most_are_legal
 from adjudicator.formation.lineup import Lineup
 from adjudicator.readings import Cause
 from adjudicator.ruling import Kind
@@ -20,8 +20,8 @@ class Other:
     reason: str
     lineup: Lineup | None
     """None with a man who was not seen, and so could stand anywhere."""
-    can_accuse: bool = False
-    """A fault that only it has is brought up too. Those that merely follow from another fault are not."""
+    accuses: float = 0.0
+    """The weight of a fault that only it has. Those that merely follow from another fault have none."""
 
 
 Checked = Sequence[tuple[Other, Mapping[object, Check] | None]]
@@ -44,14 +44,14 @@ def other_lineups(lineup: Lineup, names: Mapping[int, str], has_a_fault: bool) -
         for doubt in is_odd:
             if (chance := max(getattr(player.chances, doubt), USUAL_CHANCE * is_odd[doubt])) > least:
                 reason = Cause.of(doubt, player.id, names[player.id]).reason
-                yield Other(chance, reason, but(player, _otherwise(player, doubt)), can_accuse=True)
+                yield Other(chance, reason, but(player, _otherwise(player, doubt)), accuses=chance)
     for man in lineup.offense:
         on_line = lineup.is_on_line(man)
         if (chance := min(on_line.chance, 1 - on_line.chance)) > least and has_a_fault and on_line.margin_mm:
             moved = replace(man.player, x_mm=man.player.x_mm - 2 * lineup.sign * on_line.margin_mm)
             other = but(man.player, moved)
-            is_a_whole_line = len(other.on_line) == lineup.rules.men_on_line
-            yield Other(chance, f"it is not clear whether {names[man.id]} is on the line", other, is_a_whole_line)
+            accuses = (1 - as_most_are_legal(1 - chance)) * (len(other.on_line) == lineup.rules.men_on_line)
+            yield Other(chance, f"it is not clear whether {names[man.id]} is on the line", other, accuses)
     for man in (
         man for man in lineup.middle_men if man is not lineup.center and has_a_fault and lineup.play.center is None
     ):
@@ -67,8 +67,8 @@ def only_in_others(checks: Sequence[Check], others: Checked) -> Iterator[Check]:
     """Faults that are not even checked for as the men were seen, as when print stands in for a lineman."""
     topics = {check.topic for check in checks}
     for other, theirs in others:
-        for topic, check in theirs.items() if theirs and other.can_accuse else ():
-            if topic not in topics and other.chance * check.fault.chance >= WORTH_RAISING:
+        for topic, check in theirs.items() if theirs else ():
+            if topic not in topics and other.accuses * check.fault.chance >= WORTH_RAISING:
                 topics.add(topic)
                 yield replace(check, fault=replace(check.fault, chance=0.0))
 
@@ -82,7 +82,8 @@ def over_all_readings(check: Check, others: Checked) -> Check:
         if checks is not None:
             theirs = checks[check.topic].fault.chance if check.topic in checks else 0
         change = other.chance * (theirs - fault.chance)
-        kept, made = kept * (1 + min(change, 0) / max(fault.chance, 1 - SURE)), max(made, change * other.can_accuse)
+        kept *= 1 + min(change, 0) / max(fault.chance, 1 - SURE)
+        made = max(made, other.accuses * (theirs - fault.chance))
         if abs(change) > most:
             most, fault = abs(change), replace(fault, doubt=other.reason)
     # A fault that was seen is always brought up, however much else is in doubt.

@@ -192,8 +192,9 @@ def test_print_that_is_taken_for_a_lineman_does_not_hide_a_fault_by_a_real_one(t
     assert [verdict for _, verdict, pair in splits if pair == (men.LEFT_TACKLE, men.LEFT_GUARD)] == verdicts
 
 
-def test_a_guard_who_may_be_off_the_line_does_not_hide_a_back_outside_his_tackle():
-    board = Chalkboard().measured(0.5).put(men.OTHER_BACK, 310, 300).put(men.LEFT_GUARD, 376.9, error_mm=1.5)
+@pytest.mark.parametrize("x_mm", [376.9, 375.2], ids=["as likely as not", "seemingly off it"])
+def test_a_guard_who_may_be_off_the_line_does_not_hide_a_back_outside_his_tackle(x_mm):
+    board = Chalkboard().measured(0.5).put(men.OTHER_BACK, 310, 300).put(men.LEFT_GUARD, x_mm, error_mm=1.5)
     (ruling,) = (one for one in board.judge(center=CENTER).rulings if one.kind == "out_of_position")
     assert (ruling.verdict, ruling.players, ruling.move_mm) == ("too_close", (men.OTHER_BACK,), None)
 
