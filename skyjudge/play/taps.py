@@ -63,7 +63,8 @@ class Taps:
         edges = [0, *(edge for run in self._runs for edge in (run.start, run.stop)), len(self._snapshots)]
         pause = 0 if stop is None else stop + 1
         start, end = edges[2 * pause], edges[2 * pause + 1]
-        stills = list(self._snapshots[start:end]) or [self._snapshots[min(start, len(self._snapshots) - 1)]]
+        first = next((at for at in range(start, edges[-1]) if self._snapshots[at].players), edges[-1] - 1)
+        stills = list(self._snapshots[first:end]) or [self._snapshots[first]]
         stills = [snapshot for snapshot in stills if not snapshot.hands] or stills
         return [stills[-1], stills[0]] if stop is None else [stills[0], stills[-1]]
 

@@ -57,6 +57,12 @@ def test_a_tap_is_looked_up_at_its_own_moment():
             taps.find_player(tap, stop_index)
 
 
+def test_a_tap_for_the_snap_waits_for_the_first_frame_that_shows_anybody():
+    snapshots = [Snapshot(frame, frame / 10, True, (man(1, 100),) * (frame > 2)) for frame in range(6)]
+    taps = Taps(Footage(Tracks.of(snapshots), Board(750, 420), ((0, Calibration(CAMERA, Board(750, 420))),)))
+    assert taps.find_player(tuple(CAMERA.project((100, 210), DECK_MM)), None) == 1
+
+
 def result_on(snapshots, judged):
     said = {name: getattr(judged.play, name) for name in ("los_yd", "direction", "call", "carrier")}
     return ruled(replace(judged.footage, tracks=Tracks.of(snapshots)), **said).judgement.result
