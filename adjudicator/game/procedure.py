@@ -120,7 +120,7 @@ def _stick_pass() -> Procedure:
 
 def _return(profile: Profile, after: Step | None, flight_s: float) -> Procedure:
     clocks = profile.clocks
-    stand_up = "Stand the returner and the fallen up. Unengaged men of both teams may pivot."
+    stand_up = "Stand up the returner and any man who fell. Unengaged men of both teams may pivot."
     return {
         Step.FLIGHT: StepRule(after, "We switched on", "The returner lies on his side meanwhile.", flight_s, "offense"),
         Step.PIVOTS: StepRule(Step.FLIGHT, "We switched off", stand_up, clocks.return_pivot_s),

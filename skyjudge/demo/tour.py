@@ -28,7 +28,7 @@ _STOP_HINTS = {
     Outcome.KEEP: "The carrier keeps the ball. Choose Keep.",
     Outcome.INCOMPLETE: "The pass has missed. Choose Incomplete.",
     Outcome.INTERCEPTION: "The pass is picked off. Choose Interception, and tap the marked defender.",
-    Outcome.RETURN: "The kick has come down. Choose Return, and tap the marked returner.",
+    Outcome.RETURN: "The kick has come down. Tap the marked returner.",
 }
 _SEEN_CATCH = "The camera sees who reaches the ball, so this stop needs no tap. The board runs again in a moment."
 _DECISION_HINTS = {

@@ -209,6 +209,19 @@ def test_a_kickoff_return(screen):
     assert state_of(screen)["possession"] != kicker
 
 
+@pytest.mark.parametrize("presses", [[], ["Return"]], ids=["by a tap", "by the button and a tap"])
+def test_a_returner_who_was_forgotten_at_the_kick_is_tapped_at_the_stop(screen, presses):
+    screen.show_clip("kickoff")
+    screen.wait_for_sample("carrier")
+    screen.press("Watch the kick")
+    tap_px = screen.wait_for_sample("stop")["tap_px"]
+    screen.press(*presses)
+    expect(screen.prompt).to_contain_text(re.compile("tap the returner", re.IGNORECASE))
+    screen.tap(tap_px)
+    screen.wait_for_sample("decision")
+    accept_at_true_spot(screen, "kickoff")
+
+
 def test_the_page_places_points_where_the_cameras_model_does(page, screen):
     screen.server.wait_for(lambda table: table["calibration"]["state"] == "steady")
     camera = screen.server.live.camera.fix.calibration.camera

@@ -49,11 +49,16 @@ export function stopPrompt(play, game) {
   return {
     tone: "info",
     status,
-    headline: isNews ? news.text : passOf(play) ? "To pass, tap the receiver" : "What happened at this stop?",
+    headline: isNews ? news.text : question(play),
     detail: [!isNews && news?.text, ...(play.judgement?.needs ?? [])],
     advice: procedureWords(game) || `If ${isNews ? "that is right" : "nothing changed"}, switch the board on again.`,
     buttons: [!("carrier" in play.rings) && onsideBallButton(play), stopButtons(play)],
   };
+}
+
+function question(play) {
+  if (play.stop?.lacks_returner) return WHO.return.headline;
+  return passOf(play) ? "To pass, tap the receiver" : "What happened at this stop?";
 }
 
 export function openStopChoices(play) {
@@ -71,7 +76,7 @@ function stopButtons(play) {
 /** A man who was named before is not asked for again, unless the referee is changing what was entered. */
 function needsMan(outcome, { stop, stops, rings }) {
   const wasNamed = {
-    return: "carrier" in rings,
+    return: !stop.lacks_returner,
     catch: stops.at(-1) === "throw",
     interception: "interceptor" in rings,
   };

@@ -112,6 +112,9 @@ function questionAtStop(play) {
       enter(team === "defense" ? { ...soFar, interceptor: { player } } : { outcome: "throw", carrier: { player } });
     return { headline: "Tap the defender who goes for the ball", shows: "defense", onMan };
   }
+  if (play.stop?.lacks_returner) {
+    return { headline: "Tap the returner", onMan: (player) => enter({ outcome: "return", carrier: { player } }) };
+  }
   const pass = passOf(play);
   const outcomeFor = (team) => (team === "defense" && play.stop.outcomes.includes("interception") ? "interception" : pass);
   const onMan = (player, team) => enter({ outcome: outcomeFor(team), carrier: { player } });

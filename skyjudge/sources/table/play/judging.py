@@ -102,6 +102,7 @@ def _stop_view(footage: Footage, ruling: PlayRuling, game: Game) -> StopView | N
     if Outcome.CATCH in outcomes and _last_passed_with_a_figure(game):  # The first is what a tap on a man means.
         outcomes.sort(key=lambda outcome: outcome is Outcome.THROW)
     view = StopView(index=index, outcomes=outcomes, pitch_mm=game.profile.passing.white_stick_mm)
+    view.lacks_returner = Outcome.RETURN in outcomes and account.said.carrier is None
     tracks = as_ruled(footage, replace(account, counted_runs=replace(account.counted_runs, value=index + 1))).tracks
     # Who is engaged matters for the pivots of a kick too, and does not depend on who has the ball.
     anyone, play = next((player.id for player in tracks[-1].players), None), account.play(footage.board)

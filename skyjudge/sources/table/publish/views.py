@@ -89,6 +89,7 @@ class StopView(BaseModel):
     index: int = 0
     outcomes: list[Outcome] = Field(description="What can be entered now.")
     entered: Outcome | None = None
+    lacks_returner: bool = Field(default=False, description="A return cannot be entered without its man.")
     receivers: list[Receiver] = []
     engaged: dict[int, Verdict] = {}
     pitch_mm: float = Field(description="How far a pitch may go, from base to base.")
