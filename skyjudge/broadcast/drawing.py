@@ -35,7 +35,7 @@ def drawing(finish: Finish, call: Call, view: View, width_px: int) -> np.ndarray
         draw_tag(sheet, "The line to gain", key_at, YELLOW, NIGHT, 56)
     elif finish.tackler:
         _draw_what_tackles(canvas, finish, finish.tackler)
-        draw_tag(sheet, "Marked sides tackle", key_at, YELLOW, NIGHT, 56)
+        draw_tag(sheet, "Yellow sides can tackle", key_at, YELLOW, NIGHT, 56)
     tops = [canvas.pixels(outline(man), DECK_MM) / sheet.scale for man, _ in men]
     upper = int(np.argmin([top[:, 1].mean() for top in tops]))
     everything = np.vstack(tops)

@@ -95,7 +95,8 @@ class Replay:
         headline, finish = self.call.headline, self._finish
         man = finish and (finish.carrier if headline.credit is headline.carrier else finish.tackler)
         who = finish.names.get(man.id) if finish and man else None
-        draw_call(sheet, self._team, headline.word, [who or self._team.name, headline.detail], progress)
+        word = "Tackled" if headline.word == "Tackle" and headline.credit is headline.carrier else headline.word
+        draw_call(sheet, self._team, word, [who or self._team.name, headline.detail], progress)
         return sheet.picture
 
     def _backdrop(self, width_px: int) -> np.ndarray:
