@@ -185,7 +185,7 @@ def test_a_spot_at_the_line_to_gain_is_not_accepted_by_lining_up_but_asked_about
     screen.press("Replay")
     expect(page.locator(".which-play ~ *", has_text="too near the line to gain")).to_be_visible()
     screen.press("Out of bounds, first down")
-    expect(screen.situation).to_contain_text("1st and 10")
+    expect(screen.situation).to_have_text("Ball on the 50, 1st and 10")
     assert server.table()["game"]["state"]["los_yd"] == 50 and "first down" in server.table()["game"]["last"].lower()
 
 
